@@ -266,7 +266,8 @@ impl<'c> Glossary<'c> {
         let cost = match (feature.slot.filter(|_| !feature.gives_spells()), &feature.counter) {
             (Some(slot), _) => Some(format!("takes a slot of level {slot} or higher")),
             _ if is_amount => Some(format!(
-                "costs N {}",
+                "costs {} {}",
+                feature.activity().map(crate::narrate::prices).unwrap_or_default(),
                 feature
                     .counter
                     .clone()
@@ -294,6 +295,14 @@ impl<'c> Glossary<'c> {
         let left = own.filter(|_| entry.consumable).map(|own| format!("{} left", own.count));
         let state = left.into_iter().chain(entry.attune.then(|| attunement.to_owned()));
         description.parts.splice(0..0, state);
+        if !entry.attune_by.is_empty() {
+            description.more.push(format!("attunement: by a {}", entry.attune_by.join(" or ")));
+        }
+        description.more.extend(
+            entry
+                .cursed
+                .then(|| "cursed: the attunement lasts until the curse is ended".to_owned()),
+        );
         if item.base.is_none() && !entry.base.is_empty() {
             description.more.push(format!("made from: {}", entry.base.join(", ").to_lowercase()));
         }

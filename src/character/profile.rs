@@ -182,6 +182,11 @@ impl Character {
 
     fn add_feature(&self, profile: &mut Profile, grant: &Grant, grants: &[Grant]) {
         let (name, feature) = (Name::lower(grant.name), grant.feature);
+        if let Some(item) = grant.item {
+            profile.items.push(name);
+            profile.magic_weapons.extend(item.weapon().map(|weapon| Name::lower(&weapon.name)));
+            profile.wears_magic_armour |= item.armour().is_some_and(|armour| !armour.is_shield());
+        }
         let has_effects = feature.effect.is_some() || feature.switch.is_some();
         let locals = if has_effects { self.locals(grant, grants) } else { Locals::default() };
         // `with rage` asks whether the rage is on, not whether the character can rage.
@@ -293,11 +298,17 @@ fn weapon_for(usable: &Usable, grant: &Grant, profile: &Profile) -> Option<u16> 
 /// A feature may create slots of a level that the sheet has none of.
 fn add_created_slots(profile: &mut Profile, grant: &Grant) {
     Step::each(grant.feature.activity().map_or(&[], |it| &it.steps), &mut |step| {
-        if let Step::After(Consequence::Create(name)) = step
-            && let Some(level) = slot_level(name.text())
-            && profile.counter(*name).is_none()
-        {
-            profile.counters.push(combat::Counter::of_slots(level, 0));
+        let levels = match step {
+            Step::After(Consequence::Create(name)) if let Some(level) = slot_level(name.text()) => {
+                level..=level
+            }
+            Step::After(Consequence::Slot { is_created: true, .. }) => 1..=9,
+            _ => return,
+        };
+        for level in levels {
+            if profile.slots_of(level.into()).is_none() {
+                profile.counters.push(combat::Counter::of_slots(level, 0));
+            }
         }
     });
 }

@@ -86,7 +86,10 @@ impl Character {
         locals.slot = feature.slot.unwrap_or(0).max(spell.level) as u8;
         locals.dc = feature.dc.map_or(locals.dc, |dc| dc as i16);
         locals.spell_attack = feature.bonus.map_or(locals.spell_attack, |bonus| bonus as i16);
-        Usable { locals, ..usual }
+        let listed = feature.spells.known_at(grant.level).into_iter();
+        listed
+            .filter(|known| key(&known.name) == key(&spell.name))
+            .fold(Usable { locals, ..usual }, Usable::cast_as)
     }
 
     /// Each spell first as features cast it without a slot, then with one, and last from items,

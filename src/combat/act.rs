@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Combat, Context, Cost, Id, Kind, Locals, Nature, Profile, Refill, Term, Usable};
 use crate::rules::{Change, Moment, Name, Quality, Reach, Tags, TargetKind, Time, name};
+use crate::rules::{Consequence, Step};
 
 pub(crate) type Targets = SmallVec<[Id; 6]>;
 
@@ -16,6 +17,8 @@ pub(crate) struct Act {
     /// By default the lowest that serves.
     pub slot: Option<u8>,
     pub choice: Option<Name>,
+    /// The targets that have a choice of their own.
+    pub choices: Option<std::sync::Arc<[(Id, Name)]>>,
     pub amount: Option<i32>,
     pub payment: Payment,
     pub words: RollWords,
@@ -87,11 +90,18 @@ pub(crate) enum Fault {
     },
     TakesNoSlot,
     NeedsAmount,
+    AmountTooHigh {
+        most: i32,
+    },
+    NoSlotSpent {
+        level: i32,
+    },
     TooManyTargets {
         most: usize,
     },
     OnlyForItself,
     SameTarget,
+    RepeatedTarget,
     Unfit {
         target: Id,
     },
@@ -108,6 +118,7 @@ impl Act {
             targets,
             slot: None,
             choice: None,
+            choices: None,
             amount: None,
             payment: Payment::Full,
             words,
@@ -121,6 +132,11 @@ impl Act {
     #[inline]
     pub(crate) fn riders(&self) -> &[Rider] {
         self.riders.as_deref().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn choice_for(&self, target: Id) -> Option<Name> {
+        self.choices.as_deref()?.iter().find(|(who, _)| *who == target).map(|(_, choice)| *choice)
     }
 
     /// What its steps see, before it has a target.
@@ -154,6 +170,14 @@ impl Stroke {
     pub(crate) fn narrowed(&self, target: Option<Id>) -> Self {
         let mut stroke = self.clone();
         let act = &mut stroke.act;
+        if let Reach::Leaps(_) = act.usable.activity.reach {
+            // It comes to the target only by way of those before.
+            let place = act.targets.iter().position(|one| Some(*one) == target);
+            act.targets.truncate(
+                place.map_or(if target.is_some() { 0 } else { usize::MAX }, |place| place + 1),
+            );
+            return stroke;
+        }
         act.targets.retain(|one| target.is_none_or(|target| target == *one));
         act.lacks_first |= act.targets.first() != self.act.targets.first();
         stroke
@@ -201,7 +225,13 @@ impl Combat {
                     Refill::Recharge(_)
                 );
                 let amount = if usable.activity.costs_amount {
-                    usable.locals.amount.clamp(0, i16::MAX.into()) as i16
+                    let typed = usable.locals.amount.clamp(0, i16::MAX.into()) as i16;
+                    usable
+                        .activity
+                        .prices
+                        .get((typed as usize).wrapping_sub(1))
+                        .copied()
+                        .unwrap_or(typed)
                 } else {
                     amount
                 };
@@ -223,7 +253,7 @@ impl Combat {
         price.extend(usable.limit.filter(|_| is_full).map(|limit| (limit.into(), 1)));
         if is_full && !is_part && self.is_legendary(who, usable) {
             let counter = self.profile(who).counter(name!(Profile::LEGENDARY_ACTIONS));
-            price.extend(counter.map(|counter| (counter, usable.activity.legendary as i16)));
+            price.extend(counter.map(|counter| (counter, usable.legendary.into())));
         }
         match price.iter().find(|(counter, amount)| self[who].counters[*counter] < *amount) {
             Some((counter, _)) => Err(Fault::Spent { counter: *counter }),
@@ -234,7 +264,7 @@ impl Combat {
     /// Whether it would now be a legendary action.
     #[inline]
     pub(crate) fn is_legendary(&self, who: Id, usable: &Usable) -> bool {
-        usable.activity.legendary > 0
+        usable.legendary > 0
             && (usable.time == Time::Free || self.whose_turn().is_some_and(|turn| turn != who))
     }
 
@@ -252,6 +282,9 @@ impl Combat {
         if self[act.actor].derived.qualities.has(Quality::NoAttacks)
             && (act.usable.kind == Kind::AttackAction || activity.attacks())
         {
+            return Err(Fault::CannotAttack);
+        }
+        if self[act.actor].derived.qualities.has(Quality::NoHarm) && activity.harms {
             return Err(Fault::CannotAttack);
         }
         act.usable.locals = self.locals_for(&act)?;
@@ -272,6 +305,9 @@ impl Combat {
             act.targets = SmallVec::from_slice(&[act.actor]);
         }
         self.check_targets(&act)?;
+        if activity.needs_amount() && act.payment == Payment::Full {
+            self.check_amount(&act)?;
+        }
         self.price(&act, false)?;
         Ok(act)
     }
@@ -305,7 +341,7 @@ impl Combat {
         }
         locals.choice = act.choice.or(locals.choice).or(choices.first().copied());
         locals.amount = match act.amount {
-            None if usable.activity.costs_amount && act.payment == Payment::Full => {
+            None if usable.activity.needs_amount() && act.payment == Payment::Full => {
                 return Err(Fault::NeedsAmount);
             }
             amount => amount.unwrap_or(locals.amount),
@@ -327,7 +363,7 @@ impl Combat {
     pub(crate) fn usual_slot(&self, who: Id, lowest: u8, must_be_left: bool) -> u8 {
         let counters = self.profile(who).counters.iter().zip(&self[who].counters);
         let levels = counters
-            .filter(|(_, left)| **left > 0 || !must_be_left)
+            .filter(|(counter, left)| **left > 0 || !must_be_left && counter.max > 0)
             .filter_map(|(counter, _)| counter.slot);
         levels.filter(|level| *level >= lowest).min().unwrap_or(lowest)
     }
@@ -335,11 +371,18 @@ impl Combat {
     /// How many targets a settled act can have, and for rays, how many of those there are.
     pub(crate) fn most_targets(&self, act: &Act) -> usize {
         let count = |formula| self.constant(formula, &act.context());
+        let mut limits = act.usable.activity.limits.iter();
         let (own, is_rays) = match &act.usable.activity.reach {
+            _ if let Some((most, _)) =
+                limits.find(|(_, test)| self.holds(test, &act.context())) =>
+            {
+                (count(most), false)
+            }
             _ if !self.routines(act.actor, &act.usable).is_empty() => return usize::MAX,
             Reach::Any => return usize::MAX,
             Reach::One => (1, false),
             Reach::UpTo(formula) => (count(formula), false),
+            Reach::Leaps(formula) => (1 + count(formula), false),
             Reach::Rays(formula) => (count(formula), true),
         };
         const MOST_RAYS: i32 = 100;
@@ -350,13 +393,52 @@ impl Combat {
         (own + more).clamp(1, if is_rays { MOST_RAYS } else { i32::MAX }) as usize
     }
 
+    /// The highest amount that it takes, if there is one.
+    pub(crate) fn most_amount(&self, act: &Act) -> Option<i32> {
+        let activity = act.usable.activity;
+        let priced = Some(activity.prices.len() as i32).filter(|count| *count > 0);
+        activity
+            .most_amount
+            .iter()
+            .map(|most| self.constant(most, &act.context()))
+            .chain(priced)
+            .min()
+    }
+
+    fn check_amount(&self, act: &Act) -> Result<(), Fault> {
+        if let Some(most) = self.most_amount(act).filter(|most| act.usable.locals.amount > *most) {
+            return Err(Fault::AmountTooHigh { most });
+        }
+        let named = act.choice.filter(|_| act.usable.activity.takes_spell);
+        let spell = named.and_then(|name| self.profile(act.actor).book.spells().get(name.text()));
+        if let Some(spell) = spell.filter(|spell| spell.level > act.usable.locals.amount) {
+            return Err(Fault::SlotTooLow { lowest: spell.level as u8 });
+        }
+        for step in &act.usable.activity.steps {
+            if let Step::After(Consequence::Slot { level, is_created: false }) = step {
+                let (level, profile) =
+                    (self.constant(level, &act.context()), self.profile(act.actor));
+                let is_spent =
+                    |place: usize| self[act.actor].counters[place] < profile.counters[place].max;
+                if !profile.slots_of(level).is_some_and(is_spent) {
+                    return Err(Fault::NoSlotSpent { level });
+                }
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     fn check_targets(&self, act: &Act) -> Result<(), Fault> {
         if act.targets.len() > 1 && act.targets.len() > self.most_targets(act) {
             return Err(Fault::TooManyTargets { most: self.most_targets(act) });
         }
         let activity = act.usable.activity;
-        if activity.only.is_empty() {
+        let is_repeated = |place: usize| act.targets[..place].contains(&act.targets[place]);
+        if matches!(activity.reach, Reach::Leaps(_)) && (1..act.targets.len()).any(is_repeated) {
+            return Err(Fault::RepeatedTarget);
+        }
+        if act.usable.demands().next().is_none() {
             return Ok(());
         }
         let mut unfit = act.targets.iter().filter(|target| !self.is_fit(act, **target));
@@ -371,14 +453,13 @@ impl Combat {
 
     /// Whether it is among those whom the act can affect.
     pub(crate) fn is_fit(&self, act: &Act, target: Id) -> bool {
-        let only = &act.usable.activity.only;
         // Here the act's own name asks for an effect of that name on the target.
         let context = || {
             let mut context = Context { target: Some(target), ..act.context() };
             context.facts.action = None;
             context
         };
-        only.is_empty() || self.is_dummy(target) || self.holds(only, &context())
+        act.usable.demands().all(|only| self.is_dummy(target) || self.holds(only, &context()))
     }
 
     #[inline]

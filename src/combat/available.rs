@@ -1,9 +1,11 @@
 //! All that a creature can do at present: by its profile, and by the effects on it.
 
+use super::Context;
 use super::Cost;
 use super::Kind;
 use super::Usable;
 use super::{Combat, Id, Locals};
+use crate::rules::Time;
 use crate::rules::{Name, Quality, Trait};
 use crate::rules::{Step, Tags};
 
@@ -19,6 +21,24 @@ impl Combat {
             if active.effect.is(Quality::SpellIsUp) {
                 self.again(who, active.name, active.locals).iter().for_each(&mut visit);
             }
+            if active.effect.is(Quality::HoldsSpell)
+                && let Some(spell) =
+                    active.locals.choice.and_then(|it| profile.book.spells().get(it.text()))
+            {
+                let casting = Locals { choice: None, amount: 0, weapon: None, ..active.locals };
+                let mut held = Usable::of_spell(spell, profile.book, casting);
+                held.locals.slot = held.locals.slot.max(active.locals.amount.clamp(0, 9) as u8);
+                let time = active.effect.time.unwrap_or(held.time);
+                visit(&Usable { time, cost: Cost::Free, granted_by: Some(place as u8), ..held });
+            }
+            if active.effect.is(Quality::SpellWaits) {
+                let (time, cost, locals) = (Time::Action, Cost::Free, active.locals);
+                let spell =
+                    self.spell_in_use(who, active.name, locals, |own| own.kind == Kind::Spell);
+                spell
+                    .iter()
+                    .for_each(|spell| visit(&Usable { time, cost, limit: None, locals, ..*spell }));
+            }
         }
         for passive in &profile.passives {
             for (name, activity) in &passive.effect.grants {
@@ -28,15 +48,22 @@ impl Combat {
         profile.usables.iter().for_each(visit);
     }
 
-    fn again(&self, who: Id, name: Name, locals: Locals) -> Option<Usable> {
+    /// The first of its own by that name which `fits`, or else the book's spell.
+    fn spell_in_use(
+        &self,
+        who: Id,
+        name: Name,
+        locals: Locals,
+        fits: fn(&Usable) -> bool,
+    ) -> Option<Usable> {
         let (profile, book) = (self.profile(who), self.profile(who).book);
-        let own = profile
-            .usables
-            .iter()
-            .find(|usable| usable.name == name && usable.activity.again.is_some());
-        let first = own
-            .copied()
-            .or_else(|| Some(Usable::of_spell(book.spells().get(name.text())?, book, locals)))?;
+        let own = profile.usables.iter().find(|usable| usable.name == name && fits(usable));
+        own.copied()
+            .or_else(|| Some(Usable::of_spell(book.spells().get(name.text())?, book, locals)))
+    }
+
+    fn again(&self, who: Id, name: Name, locals: Locals) -> Option<Usable> {
+        let first = self.spell_in_use(who, name, locals, |own| own.activity.again.is_some())?;
         let again = first.activity.again.as_ref()?;
         let activity = again.activity.as_deref().unwrap_or(first.activity);
         let tags = first.tags.without(Trait::Area) | activity.tags;
@@ -88,8 +115,20 @@ impl Combat {
         own.find(|own| own.activity.only.is_empty() && own.activity.any_step(fits)).copied()
     }
 
+    /// The weapon of `who`'s that the player has named, or that the roll is with, or else its usual one.
+    pub(super) fn weapon_meant(&self, who: Id, context: &Context) -> Option<Name> {
+        let meant = [context.locals.choice, context.facts.weapon, context.facts.action];
+        let named = meant.into_iter().flatten().find_map(|name| self.weapon_named(who, name));
+        let weapons = &self.profile(context.actor).weapons;
+        let in_hand = context
+            .weapon
+            .and_then(|place| weapons.get(usize::from(place)))
+            .filter(|_| who == context.actor);
+        named.or(in_hand.map(|weapon| weapon.name)).or(self.usual_weapon(who))
+    }
+
     /// The weapon that it would strike with, or a monster's first attack.
-    pub(super) fn usual_weapon(&self, who: Id) -> Option<Name> {
+    fn usual_weapon(&self, who: Id) -> Option<Name> {
         let profile = self.profile(who);
         let best = profile.best_weapon.map(|place| profile.weapons[usize::from(place)].name);
         best.or_else(|| Some(profile.usables.iter().find(|own| own.is_weapon())?.name))

@@ -9,6 +9,7 @@ use super::Timer;
 use super::{ActiveEffect, Concentration};
 use super::{Base, Context};
 use super::{Combat, Id, Nature, Profile, Usable};
+use crate::rules::CreatureType;
 use crate::rules::{Change, Condition, Moment, Name, Quality, Set, Size, TargetKind, Time, Trait};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +73,7 @@ pub(crate) struct Derived {
     pub(super) moments: Set<Moment>,
     pub(super) has_defences: bool,
     pub(super) ignores_anything: bool,
+    pub(super) is_magic_suppressed: bool,
     /// Whether an effect on another may have it as its source or go by its turns.
     pub(super) reaches_others: bool,
 }
@@ -184,6 +186,7 @@ impl Combatant {
             (Quality::NoSpells, is_spell),
             (Quality::NoVerbalSpells, is_spell && usable.tags.has(Trait::Verbal)),
             (Quality::NoItems, usable.is_from_item),
+            (Quality::NoTeleporting, usable.tags.has(Trait::Teleport)),
             (
                 Quality::NoMagic,
                 is_spell || is_magical || usable.is_from_item && usable.time == Time::Action,
@@ -210,6 +213,13 @@ impl Combatant {
     pub(super) fn timers(&mut self) -> impl Iterator<Item = &mut Timer> {
         let held = self.concentration.iter_mut().map(|held| &mut held.timer);
         self.effects.iter_mut().map(|effect| &mut effect.timer).chain(held).flatten()
+    }
+
+    /// The type that magic takes it for, if an effect hides its own.
+    #[inline]
+    pub(super) fn mask(&self) -> Option<CreatureType> {
+        let mask = self.effects.iter().find(|one| one.effect.is(Quality::Masked))?;
+        CreatureType::lookup(mask.locals.choice?.text())
     }
 
     /// The effect whose hit points it loses first.
@@ -284,6 +294,8 @@ impl Combat {
 
     /// Works out anew what follows from its effects and its health. Whoever changes those calls it.
     pub(crate) fn refresh(&mut self, who: Id) {
+        self[who].derived.is_magic_suppressed =
+            self[who].effects.iter().any(|one| one.effect.is(Quality::SuppressesMagic));
         let one = &self[who];
         let shape = one
             .effects
@@ -292,8 +304,11 @@ impl Combat {
             .find_map(|one| self.form(who, one.locals.choice?));
         let mut derived = Derived { profile: shape.unwrap_or(one.own_profile), ..one.derived };
         let profile = &self.profiles[derived.profile];
-        let mut conditions =
-            one.effects.iter().fold(Set::default(), |all, one| all | one.conditions);
+        let mut conditions = one
+            .effects
+            .iter()
+            .filter(|one| !self.is_dormant(who, one))
+            .fold(Set::default(), |all, one| all | one.conditions);
         conditions |=
             profile.passives.iter().flat_map(|it| it.effect.conditions.iter().copied()).collect();
         // A spell's immunity holds off a condition that was there before it, too.

@@ -4,6 +4,7 @@ use super::Locals;
 use super::Profile;
 use super::{ActiveEffect, Amount, Combat, Id, Nature, SpellTime, Term, Terms};
 use crate::engine::NoNames;
+use crate::rules::Ending;
 use crate::rules::{
     Ability, Activity, Condition, DamageType, Facts, Formula, Moment, Name, Number, Quantity,
     Requirement, Size, State, Subject, Summand, Test, Variable, WithNumbers, constant, modifier,
@@ -296,7 +297,23 @@ impl Combat {
             (_, Some(who)) => who,
         };
         let (one, profile) = (&self[who], self.profile(who));
+        let ends_by = |ending| one.effects.iter().any(|it| it.effect.endings.events.has(ending));
+        let has_from_other = |condition| {
+            let other = if who == context.actor {
+                context.subject(Subject::Other)
+            } else {
+                Some(context.actor)
+            };
+            other.is_some()
+                && one.effects.iter().any(|it| it.conditions.has(condition) && it.source == other)
+        };
         match test {
+            Test::Type(kind)
+                if context.locals.is_magical
+                    && let Some(mask) = one.mask() =>
+            {
+                mask == *kind
+            }
             Test::Type(kind) => profile.creature_type == Some(*kind),
             Test::Size(least, most) => (*least as u8..=*most as u8).contains(&one.derived.size),
             Test::Condition(condition) => one.has(*condition),
@@ -313,18 +330,18 @@ impl Combat {
             Test::State(State::Ally) => one.side == self[context.source].side,
             Test::State(State::Still) => one.derived.is_still,
             Test::State(State::Concentrating) => one.is_concentrating(),
-            Test::State(State::Held) => {
-                let holder = if who == context.actor {
-                    context.subject(Subject::Other)
-                } else {
-                    Some(context.actor)
-                };
-                one.effects.iter().any(|hold| {
-                    hold.conditions.has(Condition::Grappled)
-                        && hold.source.is_some()
-                        && hold.source == holder
-                })
+            Test::State(State::Held) => has_from_other(Condition::Grappled),
+            Test::Caused(condition) => has_from_other(*condition),
+            Test::State(State::Wakeable) => ends_by(Ending::Woken),
+            Test::State(State::Rescuable) => ends_by(Ending::Freed),
+            Test::State(State::YetToAct) => {
+                let over = self.turn.position.map_or(0, |position| position + 1);
+                self.turn.round <= 1 && self.order.iter().skip(over).any(|later| *later == who)
             }
+            Test::State(State::MagicWeapon) => self
+                .weapon_meant(who, context)
+                .is_some_and(|weapon| profile.magic_weapons.contains(&weapon)),
+            Test::State(State::MagicArmour) => profile.wears_magic_armour,
             Test::Fact(_)
             | Test::Chosen(_)
             | Test::Compared(_)

@@ -1,11 +1,13 @@
 //! What a creature resists, and what it is immune to.
 
+use super::Act;
 use super::Defences;
 use super::{ActiveEffect, Combat, Context, Id};
 use crate::rules::Quality;
 use crate::rules::TargetKind;
 use crate::rules::Trait;
 use crate::rules::{Change, Condition, DamageType, Defence, Name, Protection, Set, Tag};
+use crate::rules::{Step, Tags};
 
 impl Combat {
     /// Visits the defences of `about.actor` that hold, with the damage type or condition chosen.
@@ -66,13 +68,17 @@ impl Combat {
 
     /// The effect that keeps the act in `about` from its target, if there is one.
     #[inline]
-    pub(super) fn seal_against(&self, target: Id, about: &Context) -> Option<Name> {
+    pub(super) fn seal_against(&self, target: Id, act: &Act, about: &Context) -> Option<Name> {
         let actor = about.actor;
         let seal = |inner: Id, outer: Id| {
             let qualities = self[inner].derived.qualities;
-            (qualities.has(Quality::Sealed) || qualities.has(Quality::Swallowed)).then_some(())?;
+            let seals = [Quality::Sealed, Quality::Swallowed, Quality::SealedWithLike];
+            seals.into_iter().find(|seal| qualities.has(*seal))?;
+            let about = &Context { facts: about.facts.with(self.attack_tags(act)), ..*about };
             let shuts_out = |one: &&ActiveEffect| {
-                let is_sealed = one.effect.is(Quality::Sealed)
+                let is_sealed = one.effect.is(Quality::SealedWithLike)
+                    && !self[outer].has_effect(one.name)
+                    || one.effect.is(Quality::Sealed)
                     || one.effect.is(Quality::Swallowed) && one.source != Some(outer);
                 is_sealed
                     && !self[outer].effects.iter().any(|its| its.is(one))
@@ -83,6 +89,21 @@ impl Combat {
         seal(target, actor)
             .or_else(|| seal(actor, target))
             .filter(|_| !self.is_dummy(actor) && !self.is_dummy(target))
+    }
+
+    /// What will be true of the roll to hit of an act, if it has one.
+    fn attack_tags(&self, act: &Act) -> Tags {
+        let weapon = act
+            .usable
+            .weapon
+            .and_then(|place| self.profile(act.actor).weapons.get(usize::from(place)));
+        let mut tags = weapon.map_or(Tags::default(), |weapon| weapon.tags | Trait::Attack);
+        Step::each(&act.usable.activity.steps, &mut |step| {
+            if let Step::Attack(attack) = step {
+                tags |= attack.tags
+            }
+        });
+        tags
     }
 
     /// The conditions that `about` cannot give to `target`, and whether it keeps off `effect`.

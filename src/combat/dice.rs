@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::Pair;
 use super::{Amount, Defences, Id, Term};
 use crate::engine::{Fragment, Random};
 use crate::rules::{Check, Name};
@@ -189,9 +190,7 @@ impl<R: Random> Generator<R> {
     fn value(&mut self, term: &Term) -> i64 {
         term.signed(match term.amount {
             Amount::Flat(value) => value,
-            Amount::Dice { count, sides }
-                if term.reroll == 0 && term.minimum == 0 && term.limited.is_none() =>
-            {
+            Amount::Dice { count, sides } if term.has_plain_dice() => {
                 (0..count).map(|_| i64::from(self.die(sides))).sum()
             }
             Amount::Dice { count, sides } if term.limited.is_none() => {
@@ -214,6 +213,18 @@ impl<R: Random> Generator<R> {
     #[inline]
     pub(crate) fn total(&mut self, terms: &[Term]) -> i32 {
         crate::rules::Number::held(terms.iter().map(|term| self.value(term)).sum())
+    }
+
+    fn roll_for_pair(&mut self, term: &mut Term) {
+        let rolled = match term.amount {
+            Amount::Dice { count, sides } if term.has_plain_dice() => {
+                let faces: SmallVec<[i32; 16]> = (0..count).map(|_| self.die(sides)).collect();
+                let has_pair = (1..faces.len()).any(|at| faces[..at].contains(&faces[at]));
+                2 * faces.into_iter().map(i64::from).sum::<i64>() + i64::from(has_pair)
+            }
+            _ => term.pair_formula(true).and_then(|it| it.total(&mut self.0).ok()).unwrap_or(0),
+        };
+        term.settle_pair(rolled);
     }
 
     fn natural(&mut self, test: &D20Test) -> i32 {
@@ -265,7 +276,10 @@ impl<R: Random> Dice for Generator<R> {
             terms[0].value = Some(better);
         }
         for term in terms.iter_mut().filter(|term| term.value.is_none()) {
-            term.value = Some(self.value(term));
+            match term.pair {
+                Pair::Unasked => term.value = Some(self.value(term)),
+                _ => self.roll_for_pair(term),
+            }
         }
     }
 }

@@ -125,6 +125,11 @@ pub(crate) enum Event<'e> {
         counter: usize,
         is_ready: bool,
     },
+    /// Something that only its sheet can record.
+    Item {
+        who: Id,
+        fate: ItemFate,
+    },
     TurnBegan {
         who: Id,
     },
@@ -172,4 +177,12 @@ pub(crate) enum Irregularity {
     TwoHandsAndShield(Name),
     /// It moves this mark off someone who is still up.
     MarkMoved(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ItemFate {
+    /// The one that goes by this name, or has a power that does.
+    Destroyed(Name),
+    /// Those that are cursed let go of their owner.
+    Uncursed,
 }

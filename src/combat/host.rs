@@ -34,6 +34,8 @@ pub(crate) struct Offer<'o> {
     pub context: &'o Context,
     /// The damage in question, or for a roll, how far it is from coming out the other way.
     pub stake: Option<i32>,
+    /// Those whom it cannot be aimed at, as it has been at them already.
+    pub passed: &'o [Id],
 }
 
 /// How an offer is taken. What it leaves open is as usual.

@@ -37,7 +37,7 @@ pub(crate) use combatant::{Combatant, Health, Side, State};
 pub(crate) use context::Context;
 pub(crate) use damage::Defences;
 pub(crate) use dice::{Ask, D20Change, D20Roll, D20Test, Dice, Generator, Purpose, Verdict};
-pub(crate) use event::{Blocked, Event, Irregularity, Owed};
+pub(crate) use event::{Blocked, Event, Irregularity, ItemFate, Owed};
 pub(crate) use host::{Acceptance, Chooser, Host, Offer, Sink};
 pub(crate) use locals::{Locals, SpellTime};
 pub(crate) use notation::{sum_of, taken_of};
@@ -46,7 +46,7 @@ pub(crate) use probe::{Probe, Seen};
 pub(crate) use profile::{
     Base, CheckBase, Counter, Nature, Passive, Profile, Refill, SwitchOption,
 };
-pub(crate) use term::{Amount, Limited, Term, Terms, Unit, read_label, units};
+pub(crate) use term::{Amount, Limited, Pair, Term, Terms, Unit, read_label, units};
 pub(crate) use usable::{Cost, Kind, Usable, Weapon, Wielding};
 
 use crate::rules::{Effect, Moment, Name, Set};
@@ -148,6 +148,13 @@ impl Combat {
     #[inline]
     pub(crate) fn whose_turn(&self) -> Option<Id> {
         self.order.get(self.turn.position?).copied()
+    }
+
+    /// Whether anyone could answer a check or a save.
+    pub(crate) fn minds_checks(&self) -> bool {
+        [Moment::FailedCheck, Moment::FailedSave, Moment::Saved]
+            .iter()
+            .any(|it| self.watched.has(*it))
     }
 
     pub(crate) fn order(&self) -> &[Id] {

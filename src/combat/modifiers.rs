@@ -71,7 +71,9 @@ impl Combat {
     #[inline]
     pub(super) fn each_effect(&self, who: Id, mut visit: impl FnMut(Bound<'_>)) {
         let (one, profile) = (&self[who], self.profile(who));
-        for passive in &profile.passives {
+        let is_dormant =
+            |name: &Name| one.derived.is_magic_suppressed && profile.items.contains(name);
+        for passive in profile.passives.iter().filter(|passive| !is_dormant(&passive.name)) {
             visit(Bound {
                 name: passive.name,
                 effect: passive.effect,
@@ -85,7 +87,9 @@ impl Combat {
                     && earlier.effect == active.effect
                     && earlier.marked == active.marked
             };
-            if active.effect.is(Quality::Stacks) || !one.effects[..place].iter().any(is_alike) {
+            if !self.is_dormant(who, active)
+                && (active.effect.is(Quality::Stacks) || !one.effects[..place].iter().any(is_alike))
+            {
                 visit(Bound {
                     name: active.name,
                     effect: active.effect,
@@ -114,6 +118,14 @@ impl Combat {
                 });
             }
         }
+    }
+
+    /// Whether it is magic that another effect on `who` keeps from working.
+    #[inline]
+    pub(super) fn is_dormant(&self, who: Id, active: &ActiveEffect) -> bool {
+        self[who].derived.is_magic_suppressed
+            && !active.effect.is(Quality::SuppressesMagic)
+            && (active.locals.is_magical || self.own_profile(who).items.contains(&active.name))
     }
 
     #[inline]

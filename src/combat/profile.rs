@@ -1,6 +1,7 @@
 //! What play never changes about a creature. It is made alike from a sheet and from a stat block.
 
 use super::{ActiveEffect, Cost, Id, Kind, Locals, Term, Usable, Weapon};
+use crate::rules::Time;
 use crate::rules::{
     Book, Check, CreatureType, Effect, Ending, Formula, Moment, Name, Proficiency, Quality, Rest,
     Routine, Set, Size, Switch,
@@ -48,6 +49,10 @@ pub(crate) struct Profile {
     /// The place of the one to strike with when nothing says which.
     pub best_weapon: Option<u16>,
     pub holds_shield: bool,
+    /// The names that its magic items and their powers go by.
+    pub items: Vec<Name>,
+    pub magic_weapons: Vec<Name>,
+    pub wears_magic_armour: bool,
     /// The numbers of a spell that is none of its own.
     pub casting: Locals,
     /// Whether its player rolls real dice, so that nothing is rolled for it unasked.
@@ -184,6 +189,9 @@ impl Profile {
             weapons: Vec::new(),
             best_weapon: None,
             holds_shield: false,
+            items: Vec::new(),
+            magic_weapons: Vec::new(),
+            wears_magic_armour: false,
             casting: Locals::casting(0, 2),
             rolls_own_dice: false,
             attack: Vec::new(),
@@ -276,10 +284,23 @@ impl Profile {
         self.counters.iter().position(|counter| counter.name == name)
     }
 
+    /// The place of its ordinary slots of a level, which a pact's are not.
+    pub(crate) fn slots_of(&self, level: i32) -> Option<usize> {
+        self.counters.iter().position(|it| {
+            it.slot.map(i32::from) == Some(level) && it.name.text().starts_with("slot")
+        })
+    }
+
     /// Itself in the shape of `beast`. The `effect` says what it keeps of its own.
     pub(crate) fn shaped_as(&self, beast: Self, effect: &Effect) -> Self {
         let keeps_features = effect.is(Quality::KeepsMind);
         let Self { nature, level, proficiency, hit_points, .. } = *self;
+        // No shape that leaves it its mind lends it legendary actions.
+        let is_lent = |usable: &&Usable| {
+            usable.legendary == 0
+                || usable.time != Time::Free
+                || !(keeps_features || effect.is(Quality::KeepsSpells))
+        };
         // The counters stay its own, so the beast's limited uses go uncounted.
         let free = |usable: &Usable| Usable { cost: Cost::Free, ..*usable };
         let mut shaped = Self {
@@ -289,7 +310,7 @@ impl Profile {
             rolls_own_dice: self.rolls_own_dice,
             casting: self.casting,
             counters: self.counters.clone(),
-            usables: beast.usables.iter().map(free).collect(),
+            usables: beast.usables.iter().filter(is_lent).map(free).collect(),
             ..beast
         };
         // The beast's own maximum is kept where a number of the form asks for it.
@@ -299,11 +320,13 @@ impl Profile {
             ..shaped.hit_points
         };
         shaped.own_formulas.clone_from(&self.own_formulas);
+        // What it keeps by name takes the place of the beast's.
+        shaped.usables.retain(|usable| !effect.keeps.contains(&usable.name));
         let changes_hp =
             |passive: &&Passive| passive.effect.kinds.has(crate::rules::TargetKind::Hitpoints);
-        shaped
-            .passives
-            .extend(self.passives.iter().filter(|passive| keeps_features || changes_hp(passive)));
+        shaped.passives.extend(self.passives.iter().filter(|passive| {
+            keeps_features || changes_hp(passive) || effect.keeps.contains(&passive.name)
+        }));
         if keeps_features || effect.is(Quality::KeepsSpells) {
             for check in Check::all() {
                 let (own, its) = (self.checks[check.index()], &mut shaped.checks[check.index()]);
@@ -320,11 +343,13 @@ impl Profile {
             shaped.lasting_scores[3..].copy_from_slice(&self.lasting_scores[3..]);
             shaped.class_levels.clone_from(&self.class_levels);
             shaped.switches.extend(self.switches.iter().filter(|_| keeps_features));
-            let kept = self.usables.iter().filter(|usable| {
-                usable.kind == Kind::Spell || (keeps_features && usable.kind == Kind::Feature)
-            });
-            kept.for_each(|usable| shaped.add_usable(*usable));
         }
+        let is_kept = |usable: &&Usable| match usable.kind {
+            _ if effect.keeps.contains(&usable.name) => true,
+            Kind::Spell => keeps_features || effect.is(Quality::KeepsSpells),
+            kind => keeps_features && kind == Kind::Feature,
+        };
+        self.usables.iter().filter(is_kept).for_each(|usable| shaped.add_usable(*usable));
         shaped
     }
 }

@@ -97,7 +97,7 @@ impl Profile {
         }
     }
 
-    fn add_spells(&mut self, group: &Spellcasting) {
+    fn add_spells(&mut self, group: &'static Spellcasting) {
         for (level, slots) in (1..=9).zip(&group.slots).filter(|(_, slots)| **slots > 0) {
             self.counters.push(Counter::of_slots(level, (*slots).into()));
         }
@@ -105,14 +105,13 @@ impl Profile {
             let Some(spell) = self.book.spells().get(&known.name) else { continue };
             let mut usable = Usable::of_spell(spell, self.book, self.casting(group));
             usable.time = group.time.unwrap_or(usable.time);
-            usable.locals.slot = known.level.unwrap_or(usable.locals.slot);
+            usable = usable.cast_as(known);
+            usable.legendary =
+                group.legendary.filter(|_| usable.time == Time::Action).unwrap_or(0) as u8;
             usable.only_through = group.only_through.as_deref().map(Name::lower);
-            usable.is_personal |= known.is_personal;
+
             usable.tags = usable.tags.without(Components::default().0.without(group.components.0));
-            if let Some(spell) = &mut usable.spell {
-                spell.rounds = known.rounds.or(spell.rounds);
-                spell.needs_concentration &= !known.drops_concentration;
-            }
+
             if group.slots.is_empty() {
                 usable.cost = self.limited(
                     group.counter.as_ref().unwrap_or(&spell.name),

@@ -25,6 +25,7 @@ pub(crate) struct Term {
     /// A lower face counts as this one.
     pub minimum: u8,
     pub limited: Option<Limited>,
+    pub pair: Pair,
     /// The terms with this are rolled twice together, and the better counts.
     pub is_rolled_twice: bool,
     pub is_halved: bool,
@@ -42,6 +43,16 @@ pub(crate) enum Amount {
     Other(Arc<Fragment>),
     /// A formula that cannot be resolved. Rolling it fails.
     Broken(Arc<Unresolved>),
+}
+
+/// Whether two dice of a term show the same face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pair {
+    Unasked,
+    /// It stays so if the table gives only a total.
+    Unknown,
+    Found,
+    Absent,
 }
 
 /// Something that happens to at most so many dice of a term.
@@ -88,6 +99,7 @@ impl Term {
             reroll: 0,
             minimum: 0,
             limited: None,
+            pair: Pair::Unasked,
             is_rolled_twice: false,
             is_halved: false,
             is_behind_save: false,
@@ -158,6 +170,11 @@ impl Term {
         if self.is_negative { value.saturating_neg() } else { value }
     }
 
+    #[inline]
+    pub(super) fn has_plain_dice(&self) -> bool {
+        self.reroll == 0 && self.minimum == 0 && self.limited.is_none()
+    }
+
     /// Puts a limited rule on the first of some terms that has plain dice.
     pub(super) fn limit_first<'t>(
         terms: impl IntoIterator<Item = &'t mut Self>,
@@ -204,6 +221,24 @@ impl Term {
             self.reroll.into(),
             if self.minimum == Self::HIGHEST { i64::MAX } else { self.minimum.into() },
         ))
+    }
+
+    /// If it asks for a pair, the formula of 1 for one, plus twice the total if that is wanted.
+    pub(crate) fn pair_formula(&self, with_total: bool) -> Option<Fragment> {
+        let dice =
+            (self.pair == Pair::Unknown && self.value.is_none()).then(|| self.fragment())?.ok()?;
+        let total = if with_total { "2 * rolled + " } else { "" };
+        Fragment::parse(
+            &format!("[rolled: {dice}] {total}(largest_set(rolled) > 1)"),
+            &engine::NoNames,
+        )
+        .ok()
+    }
+
+    /// Takes what its `pair_formula` came to.
+    pub(crate) fn settle_pair(&mut self, rolled: i64) {
+        self.pair = if rolled % 2 == 1 { Pair::Found } else { Pair::Absent };
+        self.value = Some(self.signed(rolled / 2));
     }
 
     /// Its mean, roughly, for choosing among actions.

@@ -9,6 +9,7 @@ use crate::rules::{
     Ability, Activity, Book, DamageType, Entry, Name, Roll, RollKind, Set, Spell, Step, Strike,
     Tags, Time, Trait,
 };
+use crate::rules::{KnownSpell, Requirement};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Usable {
@@ -17,6 +18,8 @@ pub(crate) struct Usable {
     pub activity: &'static Activity,
     pub time: Time,
     pub cost: Cost,
+    /// Its cost in legendary actions, or 0.
+    pub legendary: u8,
     /// The place of a counter that it takes one from beside its cost.
     pub limit: Option<u8>,
     pub locals: Locals,
@@ -26,6 +29,8 @@ pub(crate) struct Usable {
     pub spell: Option<SpellTime>,
     /// Whether its user is its only target.
     pub is_personal: bool,
+    /// What its targets must pass, beside what its activity asks.
+    pub only: Option<&'static Requirement>,
     pub is_from_item: bool,
     /// The action that alone can use it.
     pub only_through: Option<Name>,
@@ -100,7 +105,12 @@ impl Usable {
     pub(crate) fn new(name: Name, kind: Kind, activity: &'static Activity, locals: Locals) -> Self {
         let is_free = activity.legendary > 0 || !activity.moments.is_empty();
         let time = activity.time.unwrap_or(if is_free { Time::Free } else { Time::Action });
-        let locals = Locals { is_magical: activity.tags.has(Trait::Magical), ..locals };
+        let (mut kind, mut tags, mut locals) = (kind, activity.tags, locals);
+        if let Some(slot) = activity.spell_level {
+            (kind, tags) = (Kind::Spell, tags | Trait::Spell | Trait::Magical);
+            (locals.slot, locals.is_spell) = (slot, true);
+        }
+        locals.is_magical = tags.has(Trait::Magical);
         Self {
             name,
             kind,
@@ -109,9 +119,11 @@ impl Usable {
             cost: Cost::Free,
             limit: None,
             locals,
-            tags: activity.tags,
+            tags,
+            legendary: activity.legendary as u8,
             spell: None,
             is_personal: activity.is_personal,
+            only: None,
             is_from_item: false,
             only_through: None,
             weapon: None,
@@ -150,6 +162,25 @@ impl Usable {
             }),
             ..Self::new(name, Kind::Spell, activity, casting)
         }
+    }
+
+    /// The spell as a list of spells changes it.
+    pub(crate) fn cast_as(mut self, known: &'static KnownSpell) -> Self {
+        self.locals.slot = known.level.unwrap_or(self.locals.slot);
+        self.is_personal |= known.is_personal;
+        self.only = Some(&known.only).filter(|only| !only.is_empty());
+        self.time = known.time.unwrap_or(self.time);
+        if let Some(spell) = &mut self.spell {
+            spell.rounds = known.rounds.or(spell.rounds);
+            spell.needs_concentration &= !known.drops_concentration;
+        }
+        self
+    }
+
+    /// What its targets must pass.
+    #[inline]
+    pub(crate) fn demands(&self) -> impl Iterator<Item = &'static Requirement> + use<> {
+        Some(&self.activity.only).filter(|only| !only.is_empty()).into_iter().chain(self.only)
     }
 
     pub(crate) fn of_weapon(name: Name, weapon: usize) -> Self {

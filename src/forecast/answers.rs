@@ -26,7 +26,7 @@ impl<R: Random, W: Witness> Chooser for Bout<'_, R, W> {
             || is_silenced
             || !book.takes_part(who)
             || !may_spend(book, who, usable)
-            || usable.activity.costs_amount
+            || usable.activity.needs_amount()
         {
             return None;
         }
@@ -63,7 +63,7 @@ fn changes_the_roll(combat: &Combat, offer: &Offer) -> Option<bool> {
             || facts.has(Trait::Concentration)
             || facts.has(Condition::Prone);
         let is_hurt = 2 * combat[who].health.hp <= combat[who].derived.max_hp;
-        offer.moment != Moment::FailedSave
+        !matches!(offer.moment, Moment::FailedSave | Moment::FailedCheck)
             || holds
             || !is_light && (facts.damage_types().is_empty() || is_hurt)
     };
@@ -82,7 +82,7 @@ fn changes_the_roll(combat: &Combat, offer: &Offer) -> Option<bool> {
                     offer.moment != Moment::FoeSpell
                         || offer.context.locals.slot >= if is_free { 1 } else { 2 }
                 }
-                Answer::Forgo { .. } | Answer::Redirect => false,
+                Answer::Forgo { .. } | Answer::Redirect | Answer::Delay => false,
                 Answer::Refund => return None,
             }),
             Step::After(Consequence::Apply { effect, .. })
@@ -171,8 +171,12 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
             }
             None if offer.moment == Moment::FoeTurnStart => return None,
             Some(other) if is_further || activity.area.is_none() && !combat.is_fit(&act, other) => {
-                let is_open =
-                    |foe: &Id| *foe != other && is_own_attack && combat.is_fit(&act, *foe);
+                let is_open = |foe: &Id| {
+                    *foe != other
+                        && !offer.passed.contains(foe)
+                        && is_own_attack
+                        && combat.is_fit(&act, *foe)
+                };
                 self.around(combat, other, 1).find(is_open).into_iter().collect()
             }
             Some(other) => self.caught(combat, &act, other),

@@ -392,7 +392,7 @@ pub(super) fn is_limited(combat: &Combat, who: Id, cost: Cost) -> bool {
 pub(super) fn catches(combat: &Combat, act: &Act) -> usize {
     let activity = act.usable.activity;
     let most = match activity.reach {
-        Reach::Rays(_) => return 1,
+        Reach::Rays(_) | Reach::Leaps(_) => return 1,
         _ if !combat.routines(act.actor, &act.usable).is_empty() => return 1,
         Reach::One if act.usable.kind != Kind::Spell => return 1,
         _ => combat.most_targets(act),

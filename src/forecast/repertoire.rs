@@ -183,7 +183,7 @@ fn variants(book: &Appraiser, who: Id, mut usable: Usable) -> Vec<Act> {
     let choice =
         tried.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1);
     let act =
-        Act { choice, amount: activity.costs_amount.then_some(1), ..Act::new(who, usable, &[]) };
+        Act { choice, amount: activity.needs_amount().then_some(1), ..Act::new(who, usable, &[]) };
     let Cost::Slot { lowest } = usable.cost else { return vec![act] };
     let slots = (lowest..=9).filter(|level| combat.slot_counter(who, *level, false).is_some());
     slots.map(|level| Act { slot: Some(level), ..act.clone() }).collect()

@@ -113,8 +113,11 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
     /// What its effects let it do, appraised when first met.
     #[inline]
     fn lent_moves(&mut self, book: &Playbook, combat: &Combat, who: Id) -> SmallVec<[Rc<Move>; 2]> {
-        let lends =
-            |one: &ActiveEffect| !one.effect.grants.is_empty() || one.effect.is(Quality::SpellIsUp);
+        let lends = |one: &ActiveEffect| {
+            !one.effect.grants.is_empty()
+                || one.effect.is(Quality::SpellIsUp)
+                || one.effect.is(Quality::SpellWaits)
+        };
         let mut moves = SmallVec::new();
         if !combat[who].effects.iter().any(lends) {
             return moves;
@@ -328,7 +331,7 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
                 let is_main = weapon.tags.has(Trait::Light) && !weapon.tags.has(Trait::Offhand);
                 self.turn.light_weapon = is_main.then_some(weapon.name);
             }
-            let act = Act { actor: who, targets, riders: None, ..planned.act };
+            let act = Act { actor: who, targets, riders: None, choices: None, ..planned.act };
             self.carry_out(combat, &Stroke { act, ..*planned });
         }
     }

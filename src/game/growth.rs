@@ -186,7 +186,13 @@ impl Game {
             }
             GrowthCommand::Attune { items, .. } => {
                 self.exchange("unattune", items, |sheet, name| {
-                    Ok(format!("{} is not attuned.", sheet.attune(name, false)?))
+                    let item = sheet.attune(name, false)?;
+                    let curse = if item.entry.cursed {
+                        " By the book, its curse must be ended first."
+                    } else {
+                        ""
+                    };
+                    Ok(format!("{item} is not attuned.{curse}"))
                 })
             }
             GrowthCommand::About(name) => self.look_up(&name),

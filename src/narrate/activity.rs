@@ -2,6 +2,7 @@
 
 use super::{Describer, Party, duration, either, listed, routines, spaced};
 use crate::combat::Usable;
+use crate::rules::Area;
 use crate::rules::Name;
 use crate::rules::{
     Activity, Attack, Check, Consequence, Cue, Edge, Formula, Moment, Reach, Requirement, Save,
@@ -18,8 +19,8 @@ impl Describer<'_> {
             (Time::Free, _) => String::new(),
             (time, _) => time.to_string(),
         };
-        let legendary =
-            (activity.legendary > 0).then(|| counted(activity.legendary, "legendary action"));
+        let legendary = (usable.legendary > 0)
+            .then(|| counted(i32::from(usable.legendary), "legendary action"));
         let range = activity.range.iter().map(|range| match range.parse::<i32>() {
             Ok(feet @ 5280..) if feet % 5280 == 0 => counted(feet / 5280, "mile"),
             Ok(_) => format!("{range} feet"),
@@ -29,10 +30,12 @@ impl Describer<'_> {
         let lasts = usable.spell_time().and_then(|spell| spell.rounds);
         let lasts = lasts.map(|rounds| format!("lasts {}", duration(rounds)));
         let held = usable.needs_concentration().then(|| "concentration".to_owned());
-        let own =
-            (usable.is_personal && !activity.is_personal).then(|| "only on itself".to_owned());
+        let own = (usable.is_personal && !activity.is_personal).then(|| {
+            format!("only on {}", if self.own == Party::You { "yourself" } else { "itself" })
+        });
+        let only = usable.only.map(|only| self.provided("only".into(), only));
         let through = usable.only_through.map(|action| format!("only through {action}"));
-        let rest = range.chain(own).chain(through).chain(lasts).chain(held);
+        let rest = range.chain(own).chain(only).chain(through).chain(lasts).chain(held);
         listed([time].into_iter().chain(legendary).chain(rest), ", ")
     }
 
@@ -54,11 +57,11 @@ impl Describer<'_> {
     }
 
     fn aimed_at(&self, target: Party, activity: &Activity) -> String {
-        use Moment::{BeingHit, Damaged, Hit, IncomingDamage, Kill, Miss, Targeted};
+        use Moment::{BeingHit, Damaged, Hit, IncomingDamage, Kill, Miss, Missed, Targeted};
         let has = |moments: &[Moment]| moments.iter().any(|moment| activity.moments.has(*moment));
         let other = match () {
             () if has(&[Hit, Miss, Kill]) => Party::Target,
-            () if has(&[BeingHit, Damaged, IncomingDamage, Targeted]) => Party::Attacker,
+            () if has(&[BeingHit, Damaged, IncomingDamage, Missed, Targeted]) => Party::Attacker,
             () => Party::Other,
         };
         let (this, asking) = (
@@ -70,13 +73,17 @@ impl Describer<'_> {
             asking.provided(either(&moments), &cue.test)
         };
         let reach = match (activity.area, &activity.reach) {
-            (Some(area), _) => format!("{}-foot {}", area.feet, area.shape),
+            (Some(area), _) => self.area(area),
             (_, Reach::UpTo(count)) if self.formula(count) != "1" => {
                 format!("up to {} targets", self.formula(count))
             }
             (_, Reach::Rays(count)) if self.formula(count) != "1" => {
                 format!("{} times", self.formula(count))
             }
+            (_, Reach::Leaps(count)) => format!(
+                "one target, and a new one whenever two dice of the damage match (at most {} more)",
+                self.formula(count)
+            ),
             _ if activity.is_for_another => "at another creature".into(),
             (_, Reach::Any) if activity.range.is_some() => "any number of targets".into(),
             _ => String::new(),
@@ -98,18 +105,33 @@ impl Describer<'_> {
         let choices = match self.context.locals.choice {
             _ if choices.is_empty() => None,
             Some(choice) => Some(format!("as {}", spaced(choice))),
+            None if activity.chooses_for_each => {
+                Some(format!("choose {} for each", either(&choices)))
+            }
             None => Some(format!("choose {}", either(&choices))),
         };
         let notes = [
+            (activity.tags.has(Trait::Teleport), "by teleporting"),
+            (activity.resists_dispelling, "cannot be dispelled"),
             (activity.is_once_a_turn, "once a turn"),
             (activity.is_once_each, "each creature once a turn"),
+            (activity.is_free_on_failure, "spent only if that turns the roll"),
             (activity.tags.has(Trait::Unpreventable), "nothing lessens the damage"),
         ];
         let once = notes.into_iter().filter(|(is_so, _)| *is_so).map(|(_, note)| note.to_owned());
-        let head = [when, reach].into_iter();
+        let most =
+            activity.most_amount.iter().map(|most| format!("N is at most {}", self.formula(most)));
+        let limits = activity.limits.iter().map(|(most, test)| {
+            this.provided(format!("up to {} targets", self.formula(most)), test)
+        });
+        let spell = activity.spell_level.map(|level| format!("a spell of level {level}"));
+        let head = [when, reach].into_iter().chain(limits).chain(most).chain(spell);
         let head = listed(head.chain(once).chain(only).chain(choices), ", ");
         let again = activity.again.iter().map(|again| {
             let when = match again.time {
+                Time::Free if again.activity.as_deref().unwrap_or(activity).area.is_none() => {
+                    "again without an action".into()
+                }
                 Time::Free => "again whenever it catches someone".into(),
                 Time::Action if again.is_only_use => "each use takes an action".into(),
                 time if again.is_only_use => format!("each use takes a {time}"),
@@ -143,6 +165,15 @@ impl Describer<'_> {
                 format!("from level {} it lasts {time}{free}", it.slot)
             });
         listed([head, listed(body.into_iter().chain(again).chain(longer), "; ")], ": ")
+    }
+
+    fn area(&self, Area { shape, feet, growth }: Area) -> String {
+        let above = self
+            .context
+            .spell
+            .map_or(0, |spell| self.context.locals.slot.saturating_sub(spell.level));
+        let more = (growth > 0).then(|| format!(" ({growth} feet more for each higher slot)"));
+        format!("{}-foot {shape}{}", feet + growth * i32::from(above), more.unwrap_or_default())
     }
 
     /// `lead` and the steps. Nothing if there are none.
@@ -315,7 +346,7 @@ impl Describer<'_> {
     }
 
     fn saving(&self, save: &Save) -> String {
-        let dc = if self.is_general && save.dc.is_none() {
+        let dc = if save.is_bare || self.is_general && save.dc.is_none() {
             String::new()
         } else {
             format!("DC {}", self.dc(save))
@@ -388,6 +419,10 @@ impl Describer<'_> {
             Moment::Death => when("drop to 0 HP"),
             Moment::Kill => when("drop someone"),
             Moment::FailedSave => when("fail a save"),
+            Moment::Saved => when("make a save"),
+            Moment::FailedCheck => when("fail a check"),
+            Moment::FoeCheck => "when a foe makes a check".into(),
+            Moment::Missed => when("are missed"),
             Moment::FoeHit => "when a foe hits".into(),
             Moment::FoeDamage => "when a foe rolls damage".into(),
             Moment::FoeSpell => "when a foe casts a spell".into(),

@@ -24,6 +24,7 @@ impl Describer<'_> {
             Answer::Redirect => format!("it goes to {} instead", self.target.name()),
             Answer::Refund => "the spell's slot is not spent".into(),
             Answer::Cancel => "that has no effect".into(),
+            Answer::Delay => "the spell is lost unless the next turn's action finishes it".into(),
         }
     }
 
@@ -65,15 +66,17 @@ impl Describer<'_> {
                 [self.own.does(&format!("mark {}", target.name())), self.effect(effect)],
                 ": ",
             ),
-            Consequence::Heal { formula, is_shared } => {
+            Consequence::Heal { formula, is_shared, ceiling } => {
                 let amount = self.formula(formula);
-                let amount = amount
-                    .strip_suffix(" / 2")
-                    .filter(|it| it.starts_with("the ") && it.ends_with("damage"))
-                    .map_or(amount.clone(), |it| format!("half {it}"));
+
                 let unit =
                     if amount.contains("HP") || amount.contains("damage") { "" } else { " HP" };
-                format!("heals {amount}{unit}{}", if *is_shared { " in all" } else { "" })
+                let ceiling = ceiling.iter().map(|most| format!(", up to {}", self.formula(most)));
+                format!(
+                    "heals {amount}{unit}{}{}",
+                    if *is_shared { " in all" } else { "" },
+                    String::from_iter(ceiling)
+                )
             }
             Consequence::Temporary(formula) => match self.formula(formula) {
                 amount if amount.contains("HP") || amount.contains("damage") => {
@@ -133,6 +136,16 @@ impl Describer<'_> {
             Consequence::Create(counter) => {
                 self.own.does(&format!("gain one {}", counter_name(*counter)))
             }
+            Consequence::Slot { level, is_created } => {
+                let verb = if *is_created { "gain" } else { "regain" };
+                self.own.does(&format!("{verb} a slot of level {}", self.formula(level)))
+            }
+            Consequence::End(Removal::Sleep) => target.does("wake"),
+            Consequence::Rescue => {
+                format!("frees {}, with the check that its own escape would take", target.name())
+            }
+            Consequence::Switch(name) => format!("turns on {}", spaced(*name)),
+            Consequence::Destroy => "the item is destroyed".into(),
             Consequence::Proof => "safe from it for a day".into(),
             Consequence::Then { whom: Subject::Target, steps } => self.branch("then ", steps),
             Consequence::Then { whom, steps } => {

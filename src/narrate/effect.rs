@@ -64,6 +64,17 @@ impl Describer<'_> {
             | Quality::Unlisted => String::new(),
             Quality::Curse | Quality::Disease => format!("a {quality}"),
             Quality::NoItems => "no use of magic items".into(),
+            Quality::SealedWithLike => {
+                "nothing passes in or out but to and from others in that state".into()
+            }
+            Quality::SuppressesMagic => "spells and magic items on it do nothing".into(),
+            Quality::Masked => format!("magic takes it for {}", self.chosen("type")),
+            Quality::Shift => "a change of shape".into(),
+            Quality::NoHarm => "no harming anyone".into(),
+            Quality::ReactionEachTurn => "a reaction in every turn".into(),
+            Quality::HoldsSpell => {
+                format!("{} can be cast once, for no slot", self.chosen("spell"))
+            }
             Quality::Sealed => Self { target: Party::Attacker, is_of_moment: true, ..*self }
                 .provided("nothing passes in or out".into(), &effect.seal),
             Quality::Swallowed => {
@@ -95,6 +106,9 @@ impl Describer<'_> {
             Quality::Shape => "the shape of a chosen beast".into(),
             Quality::ShapeWithHitPoints => "the shape and the HP of a chosen beast".into(),
             Quality::SpellIsUp => "can be used again".into(),
+            Quality::SpellWaits => {
+                "casting it again finishes it, for an action and no slot,".into()
+            }
             Quality::LightAttackInAction => "a second light weapon joins the Attack action".into(),
             other => other.to_string(),
         });
@@ -115,14 +129,23 @@ impl Describer<'_> {
             .charges
             .iter()
             .map(|it| format!("a count of {}", Self { has_count: false, ..*self }.formula(it)));
-        let grants = effect.grants.iter().filter(|(name, _)| !name.is("escape"));
+        let grants = effect
+            .grants
+            .iter()
+            .filter(|(name, _)| !(name.is("escape") && effect.endings.events.has(Ending::Escape)));
         let grants = grants.map(|(name, activity)| {
             let time = activity.time.iter().map(|time| time.to_string());
             let does = listed(time.chain([self.activity(activity)]), ", ");
             self.own.does(&format!("can use {} ({does})", spaced(*name)))
         });
-        let lasting =
-            [joined(&conditions)].into_iter().chain(clauses).chain(qualities).chain(charges);
+        let kept = Vec::from_iter(effect.keeps.iter().copied().map(spaced));
+        let kept = (!kept.is_empty()).then(|| format!("{} kept", joined(&kept)));
+        let lasting = [joined(&conditions)]
+            .into_iter()
+            .chain(clauses)
+            .chain(qualities)
+            .chain(kept)
+            .chain(charges);
         let events = regeneration.clone().into_iter().chain(triggers).chain(grants).chain(stacks);
         let is_said = |part: &String| !part.is_empty();
         [lasting.filter(is_said).collect(), events.filter(is_said).collect()]
@@ -353,8 +376,7 @@ impl Describer<'_> {
     fn endings(&self, effect: &Effect) -> String {
         let (own, source) = (self.own, self.source);
         let escape = || {
-            let (_, escape) = effect.grants.iter().find(|(name, _)| name.is("escape"))?;
-            let Some(Step::Save(check)) = escape.steps.first() else { return None };
+            let Some(Step::Save(check)) = effect.escape()?.steps.first() else { return None };
             check.dc.as_ref().map(|_| format!(" (DC {})", self.dc(check)))
         };
         let events = effect.endings.events.iter().map(|event| match event {
@@ -365,6 +387,9 @@ impl Describer<'_> {
             Ending::Spell => own.does("cast a spell"),
             Ending::Recast => "it is cast again".into(),
             Ending::Harm => own.does("deal damage"),
+            Ending::Hostile => own.does("turn a spell or any harm on a foe"),
+            Ending::Woken => format!("someone wakes {}", own.name()),
+            Ending::Freed => format!("someone frees {}", own.name()),
             Ending::Incapacitated => own.does("are incapacitated"),
             Ending::Unconscious => own.does("are unconscious"),
             Ending::SourceIncapacitated => source.does("are incapacitated"),

@@ -205,7 +205,10 @@ impl Narrator {
                 (who, format!("Round {}: {}'s turn.", combat.turn.round, name(who)))
             }
             Event::Note { text } => return self.say(capitalised(text) + "."),
-            Event::Judged { .. } | Event::Changed { .. } | Event::Helped { .. } => return,
+            Event::Judged { .. }
+            | Event::Changed { .. }
+            | Event::Helped { .. }
+            | Event::Item { .. } => return,
         };
         self.lines.push(Line::Plain(Some(about), sentence));
     }
@@ -326,7 +329,10 @@ fn irregular(why: Irregularity) -> String {
             "cannot take both an action and a bonus action now".into()
         }
         Irregularity::Barred(quality) => {
-            let verb = if matches!(quality, Quality::NoItems | Quality::NoMagic) {
+            let verb = if matches!(
+                quality,
+                Quality::NoItems | Quality::NoMagic | Quality::NoTeleporting
+            ) {
                 "use"
             } else if matches!(quality, Quality::NoSpells | Quality::NoVerbalSpells) {
                 "cast"

@@ -12,7 +12,7 @@ mod summary;
 
 pub(crate) use effect::ending_of;
 pub(crate) use events::{Narrator, health_of};
-pub(crate) use phrases::{duration, listed};
+pub(crate) use phrases::{duration, listed, prices};
 pub(crate) use summary::{Summary, d20_text, defence_remarks};
 
 use party::Party;

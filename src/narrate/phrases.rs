@@ -1,6 +1,7 @@
 //! Lists, times, names and dice in words, whoever they are about.
 
 use crate::combat::{Amount, Limited, Term};
+use crate::rules::Activity;
 use crate::rules::{Name, Routine};
 
 /// The parts that are not empty, with `between` between them.
@@ -89,4 +90,12 @@ pub(super) fn dice_of(terms: &[Term]) -> Vec<String> {
 
 pub(super) fn added_up(parts: &[String]) -> String {
     parts.join(" + ").replace("+ -", "- ")
+}
+
+/// What the number that is typed costs: `N`, or `2, 3 or 5`.
+pub(crate) fn prices(activity: &Activity) -> String {
+    match &activity.prices[..] {
+        [] => "N".into(),
+        prices => either(&Vec::from_iter(prices.iter().map(i16::to_string))),
+    }
 }

@@ -75,7 +75,14 @@ impl Describer<'_> {
         }
         let words = words.replace(['[', ']'], "").replace(" * ", " x ").replace("(N)d", "Nd");
         let inner = words.strip_prefix('(').and_then(|words| words.strip_suffix(')'));
-        inner.filter(|inner| !inner.contains('(')).unwrap_or(&words).to_owned()
+        let words = inner.filter(|inner| !inner.contains('(')).unwrap_or(&words);
+        let is_named = |whole: &&str| {
+            whole.chars().all(|c| c.is_alphabetic() || " '".contains(c)) && !whole.contains(" x ")
+        };
+        words
+            .strip_suffix(" / 2")
+            .filter(is_named)
+            .map_or(words.to_owned(), |whole| format!("half {whole}"))
     }
 
     pub(super) fn variable(&self, variable: Variable) -> String {
@@ -218,13 +225,21 @@ impl Describer<'_> {
             Test::State(State::Held) if party == other => "grappled".into(),
             Test::State(State::Held) => format!("grappled by {}", other.name()),
             Test::State(State::Ally) => "an ally".into(),
+            Test::Caused(condition) => format!("{condition} by {}", other.name()),
+            Test::State(State::Wakeable) => "in a sleep that someone can end".into(),
+            Test::State(State::Rescuable) => {
+                "caught in something that others can free it from".into()
+            }
+            Test::State(State::YetToAct) => "yet to take a turn".into(),
+            Test::State(State::MagicWeapon) => "using a magic weapon".into(),
+            Test::State(State::MagicArmour) => "in magic armour".into(),
             Test::State(State::Marked) => "the marked one".into(),
             Test::State(state) => state.to_string(),
             Test::Fact(Tag::Trait(Trait::First)) => "the first one named".into(),
             Test::Fact(tag) => return Claim::Roll(fact(*tag)),
             Test::Chosen(name) => return Claim::Roll(format!("as {name}")),
             Test::Compared(formula) => return Claim::That(self.comparison(formula)),
-            Test::Has(name) => return Claim::Has(spaced(*name)),
+            Test::Has(name) => return having(spaced(*name)),
             Test::By(name) => return Claim::Roll(format!("by {}", spaced(*name))),
             Test::Named(name) => return self.named(*name, subject),
         })
@@ -265,7 +280,7 @@ impl Describer<'_> {
         {
             Claim::Roll(format!("that is {words}"))
         } else {
-            Claim::Has(words)
+            having(words)
         }
     }
 
@@ -344,6 +359,13 @@ impl Describer<'_> {
     }
 }
 
+/// An effect that is named for a state is something to be, and any other something to have.
+fn having(effect: String) -> Claim {
+    const STATES: [&str; 6] = ["asleep", "burning", "ethereal", "hidden", "underwater", "airborne"];
+    let is_participle = !effect.contains(' ') && effect.ends_with("ed") && !effect.ends_with("eed");
+    if is_participle || STATES.contains(&&*effect) { Claim::Is(effect) } else { Claim::Has(effect) }
+}
+
 fn condition_as_state(condition: Condition) -> String {
     if condition == Condition::Exhaustion { "exhausted".into() } else { condition.to_string() }
 }
@@ -360,6 +382,7 @@ fn fact(tag: Tag) -> String {
         Tag::Trait(Trait::Expired) => "by running its full time".into(),
         Tag::Trait(Trait::Attack) => "from an attack".into(),
         Tag::Trait(Trait::Area) => "in an area".into(),
+        Tag::Trait(Trait::Teleport) => "by teleporting".into(),
         Tag::Trait(Trait::Magic | Trait::Magical) => "by magic".into(),
         Tag::Trait(Trait::Unarmed) => "with an unarmed strike".into(),
         Tag::Trait(Trait::Death | Trait::Concentration) => format!("for a {name} save"),

@@ -106,6 +106,14 @@ pub(crate) enum Refusal {
     TooManyTargets { what: String, most: String },
     #[error("{0} is for another creature; put `vs` and its name after it")]
     SameTarget(String),
+    #[error("{0} needs a new target each time")]
+    RepeatedTarget(String),
+    #[error("{0} takes one choice for all its targets")]
+    OneChoice(String),
+    #[error("{0} takes no weapon")]
+    TakesNoWeapon(String),
+    #[error("no slot of level {0} has been spent")]
+    NoSlotSpent(i32),
     #[error("{spell} is cast only through {action}")]
     OnlyThrough { spell: String, action: String },
     #[error("{0} cannot attack in its present state")]

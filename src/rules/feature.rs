@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use serde::Deserialize;
 
+use super::KnownSpell;
 use super::from_text::from_text;
 use super::input::choices;
 use super::read::{self, Level, Scores};
@@ -87,9 +88,13 @@ pub(crate) struct Feature {
     /// Of a feat: the lowest scores, of which one set must be met.
     pub requires: Vec<Scores>,
     pub repeatable: bool,
-    /// This and the next six are for magic items.
+    /// This and the rest are for magic items.
     pub rarity: Option<String>,
     pub attune: bool,
+    /// The classes and species that can attune to it, or `spellcaster`. Without any, everyone can.
+    pub attune_by: Vec<String>,
+    /// Whether only the end of a curse ends the attunement.
+    pub cursed: bool,
     /// Whether each use takes one of the item away.
     pub consumable: bool,
     /// The charges that a long rest gives back, if not all.
@@ -106,6 +111,8 @@ pub(crate) struct Feature {
 }
 
 impl Feature {
+    pub(crate) const SPELLCASTER: &str = "spellcaster";
+
     pub(crate) fn activity(&self) -> Option<&Activity> {
         let short =
             || self.spelled_out.get_or_init(|| self.roll.as_ref()?.spelled_out("").parse().ok());
@@ -142,8 +149,8 @@ impl Feature {
 #[derive(Debug, Deserialize)]
 #[serde(untagged, expecting = "expected a list of spells, or such lists by level")]
 pub(crate) enum SpellList {
-    AtOnce(Vec<String>),
-    ByLevel(BTreeMap<Level, Vec<String>>),
+    AtOnce(Vec<KnownSpell>),
+    ByLevel(BTreeMap<Level, Vec<KnownSpell>>),
 }
 
 impl Default for SpellList {
@@ -154,6 +161,10 @@ impl Default for SpellList {
 
 impl SpellList {
     pub(crate) fn at(&self, level: i32) -> Vec<&String> {
+        self.known_at(level).into_iter().map(|spell| &spell.name).collect()
+    }
+
+    pub(crate) fn known_at(&self, level: i32) -> Vec<&KnownSpell> {
         match self {
             Self::AtOnce(spells) => spells.iter().collect(),
             Self::ByLevel(lists) => lists.range(..=Level(level)).flat_map(|(_, all)| all).collect(),

@@ -39,8 +39,8 @@ mod tests;
 mod wiring;
 
 pub(crate) use activity::{
-    Activity, Answer, Attack, Consequence, Cue, Edge, Moment, Reach, Removal, Routine, RoutinePart,
-    Save, Shape, Step, Strike, Time,
+    Activity, Answer, Area, Attack, Consequence, Cue, Edge, Moment, Reach, Removal, Routine,
+    RoutinePart, Save, Shape, Step, Strike, Time,
 };
 pub(crate) use amount::Amount;
 pub(crate) use book::Book;
@@ -72,7 +72,7 @@ pub(crate) use reader::Reads;
 pub(crate) use requirement::{Requirement, State, Subject, Test};
 pub(crate) use set::{Listed, Set};
 pub(crate) use spell::{Components, Roll, RollKind, Spell};
-pub(crate) use spellcasting::Spellcasting;
+pub(crate) use spellcasting::{KnownSpell, Spellcasting};
 pub(crate) use switch::Switch;
 pub(crate) use table::{Entry, Table};
 pub(crate) use tags::{Tag, Tags, Trait};

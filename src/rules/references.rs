@@ -120,6 +120,16 @@ impl References for Feature {
         among("spell", self.spells.at(TOP_LEVEL), || book.spells().names())?;
         among("spell or class", &self.widens, || spell_lists(book))?;
         self.regains.check(book)?;
+        among("class or species", &self.attune_by, || {
+            let families = book.species().iter().flat_map(|one| &one.family).map(String::as_str);
+            [
+                book.classes().names(),
+                book.species().names(),
+                families.collect(),
+                vec![Self::SPELLCASTER],
+            ]
+            .concat()
+        })?;
         among("weapon, armour or kind", &self.base, || super::ItemBase::words(book))?;
         among("feat", &self.feats, || book.feats().names())?;
         among("class", &self.class, || book.classes().names())?;

@@ -40,6 +40,8 @@ pub(crate) enum Test {
     Size(Size, Size),
     Condition(Condition),
     ImmuneTo(Condition),
+    /// It has the condition from the user.
+    Caused(Condition),
     ImmuneToDamage(DamageType),
     State(State),
     /// Something about the roll.
@@ -73,6 +75,13 @@ choices! {
         ThisWeapon = "this-weapon",
         /// The roll is for the spell that the player named.
         ByChoice = "by-choice",
+Wakeable = "wakeable",
+Rescuable = "rescuable",
+/// It has had no turn in this fight.
+YetToAct = "yet-to-act",
+/// The weapon that is named, or that the roll is with, or else its usual one, is a magic item.
+MagicWeapon = "magic-weapon",
+MagicArmour = "magic-armour" | "magic-armor",
     }
 }
 
@@ -147,6 +156,8 @@ impl Test {
             }
         } else if let Some(condition) = word.strip_prefix("against-") {
             Self::Fact(Tag::Condition(condition.parse()?))
+        } else if let Some(condition) = word.strip_prefix("its-").and_then(Condition::lookup) {
+            Self::Caused(condition)
         } else if let Some(name) = word.strip_prefix("has-") {
             Self::Has(Name::of(name))
         } else if let Some(name) = word.strip_prefix("by-").filter(|name| *name != "choice") {

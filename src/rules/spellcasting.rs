@@ -1,11 +1,13 @@
-//! The spells of a stat block.
+//! Spells as a stat block, a feature or an item casts them.
 
 use std::str::FromStr;
 
 use serde::Deserialize;
 
+use super::Requirement;
 use super::from_text::from_text;
 use super::read::{self};
+use super::reader::Reader;
 use super::{Ability, Components, Duration, Refusal, Rest, Time};
 
 /// Spells that a monster casts alike: from its slots, so many times a day, or else at will.
@@ -32,12 +34,16 @@ pub(crate) struct Spellcasting {
     pub time: Option<Time>,
     /// The action that casts them, if nothing else can.
     pub only_through: Option<String>,
+    /// What one that takes an action costs in legendary actions, outside the monster's turn.
+    #[serde(deserialize_with = "read::some_within::<1, 9, _>")]
+    pub legendary: Option<i32>,
     /// The most that its spells need.
     pub components: Components,
     pub spells: Vec<KnownSpell>,
 }
 
-/// Such as `Fireball 4`, or `Invisibility on itself for 1 hour without concentration`.
+/// Such as `Fireball 4`, `Invisibility on itself for 1 hour without concentration`, or
+/// `Bless as a bonus action only beast`.
 #[derive(Debug)]
 pub(crate) struct KnownSpell {
     pub name: String,
@@ -46,6 +52,9 @@ pub(crate) struct KnownSpell {
     /// Where it does not last as long as the book's.
     pub rounds: Option<i32>,
     pub drops_concentration: bool,
+    pub time: Option<Time>,
+    /// What its targets must pass as well.
+    pub only: Requirement,
 }
 
 from_text!(KnownSpell);
@@ -54,22 +63,38 @@ impl FromStr for KnownSpell {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
+        let (text, only) = text.split_once(" only ").unwrap_or((text, ""));
+        let only = Requirement::read(only, false, &mut Reader::default())?;
         let mut words = Vec::from_iter(text.split_whitespace());
-        let mut take = |phrase: [&str; 2]| {
-            let place = words.windows(2).position(|pair| pair == phrase);
-            place.map(|place| words.drain(place..place + 2).count()).is_some()
+        let mut take = |phrase: &[&str]| {
+            let place = words.windows(phrase.len()).position(|run| run == phrase);
+            place.map(|place| words.drain(place..place + phrase.len()).count()).is_some()
         };
         let (is_personal, drops_concentration) =
-            (take(["on", "itself"]), take(["without", "concentration"]));
-        let time = words.len().saturating_sub(3);
-        let rounds = match Duration::read(&words[time..]) {
+            (take(&["on", "itself"]), take(&["without", "concentration"]));
+        let times: [(&[_], _); 3] = [
+            (&["as", "an", "action"], Time::Action),
+            (&["as", "a", "bonus", "action"], Time::Bonus),
+            (&["as", "a", "reaction"], Time::Reaction),
+        ];
+        let time = times.into_iter().find(|(phrase, _)| take(phrase)).map(|(_, time)| time);
+        let tail = words.len().saturating_sub(3);
+        let rounds = match Duration::read(&words[tail..]) {
             Ok(Duration::Rounds(rounds)) => Some(rounds),
             _ => None,
         };
-        words.truncate(if rounds.is_some() { time } else { words.len() });
+        words.truncate(if rounds.is_some() { tail } else { words.len() });
         let level = words.last().and_then(|word| word.parse().ok());
         let level = level.filter(|level| words.len() > 1 && (1..=9).contains(level));
         words.truncate(words.len() - usize::from(level.is_some()));
-        Ok(Self { name: words.join(" "), level, is_personal, rounds, drops_concentration })
+        Ok(Self {
+            name: words.join(" "),
+            level,
+            is_personal,
+            rounds,
+            drops_concentration,
+            time,
+            only,
+        })
     }
 }

@@ -52,6 +52,7 @@ choices! {
         First = "first",
         Verbal = "verbal",
         Somatic = "somatic",
+Teleport = "teleport",
         /// A spell that takes an action to cast.
         OneAction = "one-action",
         /// Damage that nothing lessens.

@@ -10,12 +10,13 @@ use super::{
 type Checked = Result<(), Refusal>;
 
 /// Words that mean something without any entry of their name.
-const WORDS: [&str; 13] = [
+const WORDS: [&str; 14] = [
     "choice",
     "this",
     "drained",
     "curses",
     "diseases",
+    "shifts",
     "armour",
     "heavy armour",
     "shield",
@@ -53,6 +54,7 @@ impl<'e> Wiring<'e> {
             }
         }
         self.formulas.extend(&effect.charges);
+        self.wanted.extend(&effect.keeps);
         self.requirement(&effect.seal);
         self.give(effect.grants.iter().map(|(name, _)| name.text()));
         effect.activities().for_each(|activity| self.activity(activity));
@@ -61,8 +63,13 @@ impl<'e> Wiring<'e> {
     pub(crate) fn activity(&mut self, activity: &'e Activity) {
         self.give(activity.choices.iter().map(|choice| choice.text()));
         self.requirement(&activity.only);
+        self.formulas.extend(&activity.most_amount);
+        for (most, test) in &activity.limits {
+            self.formulas.push(most);
+            self.requirement(test);
+        }
         activity.cues.iter().for_each(|cue| self.requirement(&cue.test));
-        if let Reach::UpTo(count) | Reach::Rays(count) = &activity.reach {
+        if let Reach::UpTo(count) | Reach::Rays(count) | Reach::Leaps(count) = &activity.reach {
             self.formulas.push(count);
             self.constants.push(count);
         }
@@ -100,6 +107,7 @@ impl<'e> Wiring<'e> {
             )) => self.wanted.extend(names),
             Step::After(
                 Consequence::Use(name)
+                | Consequence::Switch(name)
                 | Consequence::Create(name)
                 | Consequence::Regain { counter: name, .. },
             )
@@ -127,6 +135,11 @@ impl<'e> Wiring<'e> {
         feature.effect.iter().chain(&feature.switch).for_each(|effect| self.effect(effect));
         feature.activity().into_iter().for_each(|activity| self.activity(activity));
         self.give(feature.counter.as_deref());
+        feature
+            .spells
+            .known_at(super::TOP_LEVEL)
+            .into_iter()
+            .for_each(|it| self.requirement(&it.only));
         self.give(feature.powers.names());
         self.give(feature.powers.iter().filter_map(|power| power.counter.as_deref()));
     }

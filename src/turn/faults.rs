@@ -2,6 +2,7 @@
 
 use crate::combat::{Act, Combat, Fault, Refill};
 use crate::narrate::Describer;
+use crate::narrate::listed;
 use crate::rules::Refusal;
 use crate::text::english::counted;
 
@@ -30,9 +31,15 @@ pub(crate) fn refusal_of(fault: Fault, combat: &Combat, act: &Act) -> Refusal {
         }
         Fault::OnlyForItself => Refusal::OnlyForItself(what),
         Fault::SameTarget => Refusal::SameTarget(what),
+        Fault::RepeatedTarget => Refusal::RepeatedTarget(what),
+        Fault::AmountTooHigh { most } => {
+            Refusal::Range { what: format!("the number for {what}"), range: 1..=most }
+        }
+        Fault::NoSlotSpent { level } => Refusal::NoSlotSpent(level),
         Fault::Unfit { target } => {
-            let wanted = Describer::of_usable(combat, act.actor, &act.usable)
-                .requirement(&act.usable.activity.only);
+            let describer = Describer::of_usable(combat, act.actor, &act.usable);
+            let wanted =
+                listed(act.usable.demands().map(|only| describer.requirement(only)), " and ");
             Refusal::Unfit { what, target: combat.own_profile(target).name.to_string(), wanted }
         }
         Fault::UnknownChoice => {

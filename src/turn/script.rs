@@ -249,8 +249,9 @@ impl Aiming<'_> {
 
     fn strokes(&mut self, act: &Act, targets: &[Id]) -> Result<Vec<Stroke>, Cause> {
         let (combat, worths) = (self.combat, &mut self.worths);
-        let is_area = matches!(act.usable.activity.reach, Reach::UpTo(_) | Reach::Any)
-            && combat.routines(act.actor, &act.usable).is_empty();
+        let is_area =
+            matches!(act.usable.activity.reach, Reach::UpTo(_) | Reach::Any | Reach::Leaps(_))
+                && combat.routines(act.actor, &act.usable).is_empty();
         let first = if is_area { 0 } else { self.next % targets.len() };
         let mut act = Act {
             targets: targets[first..].iter().chain(&targets[..first]).copied().collect(),

@@ -212,6 +212,19 @@ impl Character {
         self.counted_by(counter).map(|item| self.leave_items(item, left)).is_some()
     }
 
+    fn may_attune(&self, item: MagicItem) -> bool {
+        let kin =
+            self.species().into_iter().flat_map(|it| [&it.name].into_iter().chain(&it.family));
+        let mut own = Vec::from_iter(kin.map(|name| key(name)));
+        own.extend(self.classes().into_iter().map(|(class, _)| key(class.name())));
+        let casts = |grant: &Grant| grant.item.is_none() && grant.feature.gives_spells();
+        own.extend(
+            self.grants().iter().any(casts).then(|| crate::rules::Feature::SPELLCASTER.to_owned()),
+        );
+        item.entry.attune_by.is_empty()
+            || item.entry.attune_by.iter().any(|name| own.contains(&key(name)))
+    }
+
     fn attuned(&self) -> Vec<String> {
         let attuned = self.items().filter(|(own, item)| own.is_attuned && item.entry.attune);
         attuned.map(|(_, item)| item.to_string()).collect()
@@ -288,6 +301,12 @@ impl Character {
                 };
                 notes.push(format!(
                     "{item} has no magic until it is attuned: {first}/attune {typed}."
+                ));
+            }
+            if own.is_attuned && !self.may_attune(item) {
+                notes.push(format!(
+                    "{item} is only for a {} to attune to.",
+                    item.entry.attune_by.join(" or ")
                 ));
             }
             if let Some(other) = self.displacing(item) {

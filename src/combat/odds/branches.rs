@@ -222,7 +222,13 @@ impl<W: Weight> Dice for Branches<'_, '_, W> {
     }
 
     fn roll(&mut self, ask: &Ask, terms: &mut [Term]) {
-        if !self.matters(ask) {
+        let matters = self.matters(ask);
+        for term in terms.iter_mut() {
+            if let Some(formula) = term.pair_formula(matters) {
+                term.settle_pair(self.fork(|this| this.distribution(&formula)));
+            }
+        }
+        if !matters {
             return terms
                 .iter_mut()
                 .for_each(|term| _ = term.value.get_or_insert(term.rough_mean().ceil() as i64));

@@ -3,6 +3,7 @@
 use super::Play;
 use super::blow::Blow;
 use crate::combat::modifiers::Used;
+use crate::combat::{Act, Payment};
 use crate::combat::{
     Amount, Context, D20Change, D20Roll, D20Test, Event, Host, Purpose, Term, Terms, Verdict,
 };
@@ -237,6 +238,20 @@ impl<H: Host> Play<'_, H> {
         }
         if self.can_answer(context.actor, Moment::Miss) {
             self.listen(|this| this.fire(context.actor, Moment::Miss, context, Some(blow)));
+        }
+        if let Some(target) = context.target
+            && let Some(other) = self.moment(target, Moment::Missed, context, None).redirected_to
+        {
+            let attack = [context.facts.weapon, context.facts.action]
+                .into_iter()
+                .flatten()
+                .find_map(|name| self.combat.usable(context.actor, name));
+            let again = |usable| Act {
+                payment: Payment::Nothing,
+                ..Act::new(context.actor, usable, &[other])
+            };
+            self.tell(Event::Redirected { from: target, to: other });
+            blow.follow_ups.extend(attack.map(again));
         }
     }
 }

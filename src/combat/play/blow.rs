@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Play;
+use crate::combat::Pair;
 use crate::combat::damage::{Taken, by_type, raise_to, reduce};
 use crate::combat::modifiers::Used;
 use crate::combat::{
@@ -30,6 +31,8 @@ pub(super) struct Blow<'r> {
     /// Whether there could have been damage.
     pub is_threat: bool,
     pub spares: bool,
+    /// Whether it matters if two of its dice match.
+    pub asks_for_pair: bool,
     /// Whom it lands on, if that is not whom it was aimed at.
     pub target: Option<Id>,
     /// The lowest that it can be, before any defence.
@@ -56,6 +59,7 @@ impl<'r> Blow<'r> {
             is_act: false,
             is_threat: false,
             spares: false,
+            asks_for_pair: false,
             target: None,
             least: 0,
         }
@@ -64,6 +68,11 @@ impl<'r> Blow<'r> {
     #[inline]
     pub fn is_critical(&self) -> bool {
         self.facts.tags.has(Trait::Critical)
+    }
+
+    /// Whether two of its dice have matched, or may have on the table.
+    pub fn has_pair(&self) -> bool {
+        self.terms.iter().any(|term| matches!(term.pair, Pair::Found | Pair::Unknown))
     }
 
     #[inline]
@@ -262,11 +271,11 @@ impl<H: Host> Play<'_, H> {
     }
 
     #[inline]
-    pub(super) fn land(&mut self, mut blow: Blow, context: &Context) {
+    pub(super) fn land(&mut self, blow: &mut Blow, context: &Context) {
         let mut after = None;
         match blow.target.or(context.target) {
             Some(target) if !blow.terms.is_empty() => {
-                after = Some(self.deal(target, &mut blow, context))
+                after = Some(self.deal(target, blow, context))
             }
             Some(target) if blow.is_threat => self.tell(Event::Unharmed { target }),
             _ => {}
@@ -310,6 +319,11 @@ impl<H: Host> Play<'_, H> {
             terms.sort_by_key(|term| {
                 (groups.iter().position(|group| *group == defences.group_of(term)), term.is_halved)
             });
+        }
+        if blow.asks_for_pair {
+            let has_dice =
+                |term: &&mut Term| is_own(term) && matches!(term.amount, Amount::Dice { .. });
+            terms.iter_mut().filter(has_dice).take(1).for_each(|term| term.pair = Pair::Unknown);
         }
         self.host.roll(
             &Ask { purpose: Purpose::Damage, target: Some(target), name: context.name, defences },

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use smallvec::SmallVec;
 
 use super::Play;
+use crate::combat::Act;
+use crate::combat::ItemFate;
 use crate::combat::context::TALLY;
 use crate::combat::{
     ActiveEffect, Blocked, Combat, Concentration, Context, Event, Fault, Host, Id, SpellTime,
@@ -79,10 +81,7 @@ impl<H: Host> Play<'_, H> {
             .weapon
             .filter(|_| target == source && !context.facts.tags.has(Trait::Attack));
         if effect.is(Quality::OneWeapon) {
-            let meant = [context.locals.choice, context.facts.weapon, context.facts.action];
-            let named =
-                meant.into_iter().flatten().find_map(|name| self.combat.weapon_named(target, name));
-            active.locals.weapon = named.or(self.combat.usual_weapon(target));
+            active.locals.weapon = self.combat.weapon_meant(target, context);
         }
         if let Some(charges) = &effect.charges {
             active.locals.amount = self.number(charges, context);
@@ -242,6 +241,12 @@ impl<H: Host> Play<'_, H> {
         }
     }
 
+    /// Ends one effect, and none that is like it.
+    pub(super) fn end_at(&mut self, bearer: Id, place: usize) {
+        let ended = self.combat[bearer].effects.remove(place);
+        self.ended(bearer, &[ended]);
+    }
+
     fn ended(&mut self, bearer: Id, ended: &[ActiveEffect]) {
         self.combat.refresh(bearer);
         for effect in ended {
@@ -263,6 +268,9 @@ impl<H: Host> Play<'_, H> {
 
     /// Ends an effect by its name, every effect that brings a condition, or a spell that is held.
     pub(crate) fn end_named(&mut self, who: Id, name: Name) {
+        if name == name!("curses") {
+            self.tell(Event::Item { who, fate: ItemFate::Uncursed });
+        }
         match name.tag() {
             Some(Tag::Condition(Condition::Exhaustion)) => self.exhaust(who, -1, &Context::of(who)),
             _ if self.combat[who].concentration.is_some_and(|held| held.spell == name) => {
@@ -336,6 +344,14 @@ impl<H: Host> Play<'_, H> {
         }
         self.combat.refresh(bearer);
         self.tell(Event::Charged { bearer, effect: &effect });
+    }
+
+    /// Keeps a spell that has been paid for until its caster's next turn is over.
+    pub(super) fn delay(&mut self, act: &Act) {
+        static WAITS: LazyLock<Effect> = LazyLock::new(|| {
+            format!("{}; until turn end", Quality::SpellWaits).parse().unwrap_or_default()
+        });
+        self.apply(act.actor, act.usable.name, &WAITS, &act.context());
     }
 
     pub(super) fn make_proof(&mut self, target: Id, name: Name, source: Id) {

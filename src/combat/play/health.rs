@@ -179,6 +179,7 @@ impl<H: Host> Play<'_, H> {
         target: Id,
         formula: &'static Formula,
         is_pool: bool,
+        room: Option<i32>,
         context: &Context,
     ) {
         let mut terms = self.shared_roll(formula, Purpose::Healing, context, |this| {
@@ -200,7 +201,8 @@ impl<H: Host> Play<'_, H> {
         let amount = self.total(Purpose::Healing, Some(target), context, &mut terms)
             >> i32::from(terms.iter().any(|term| term.is_halved));
         self.use_up(used);
-        let regained = self.heal_by(target, amount, context);
+        let regained =
+            self.heal_by(target, room.map_or(amount, |room| amount.min(room.into())), context);
         let pool =
             self.shared.iter_mut().flatten().find(|(rolled, _)| is_pool && *rolled == formula);
         if let Some(first) = pool.and_then(|(_, terms)| terms.first_mut()) {

@@ -9,14 +9,17 @@ mod offers;
 mod rests;
 mod save;
 mod steps;
+mod targets;
 mod turns;
+
+use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
 use super::modifiers::Used;
 use super::{
-    Act, ActiveEffect, Blocked, Combat, Context, Cost, Event, Host, Id, Irregularity, Kind,
-    Payment, Stroke, Terms,
+    Act, ActiveEffect, Blocked, Combat, Cost, Event, Host, Id, Irregularity, Kind, Payment, Stroke,
+    Terms,
 };
 use crate::rules::{Effect, Ending, Formula, Moment, Name, Quality, Step, Time, Trait};
 use moments::Answers;
@@ -86,7 +89,10 @@ impl<'p, H: Host> Play<'p, H> {
         self.combat.turn.is_cancelled = false;
         let (slot, choice) = (
             usable.locals.slot,
-            usable.locals.choice.filter(|_| !usable.activity.choices.is_empty()),
+            usable
+                .locals
+                .choice
+                .filter(|_| !usable.activity.choices.is_empty() && act.choices.is_none()),
         );
         self.tell(Event::Began {
             actor: who,
@@ -103,10 +109,15 @@ impl<'p, H: Host> Play<'p, H> {
         if usable.activity.is_once_a_turn {
             self.combat.used_once.push((who, usable.name));
         }
-        if let Some(granting) =
-            usable.granted_by.and_then(|place| self.combat[who].effects.get(usize::from(place)))
-        {
-            self.effect = Some((who, *granting));
+        if let Some(place) = usable.granted_by.map(usize::from) {
+            match self.combat[who].effects.get(place) {
+                Some(store)
+                    if store.effect.is(Quality::HoldsSpell) && usable.kind == Kind::Spell =>
+                {
+                    self.end_at(who, place)
+                }
+                granting => self.effect = granting.map(|granting| (who, *granting)).or(self.effect),
+            }
         }
         if usable.kind == Kind::Spell {
             self.begin_spell(act, &price);
@@ -123,6 +134,11 @@ impl<'p, H: Host> Play<'p, H> {
     /// Ends what casting ends, and lets foes counter the spell.
     fn begin_spell(&mut self, act: &Act, price: &[(usize, i16)]) {
         let who = act.actor;
+        let waits =
+            |one: &ActiveEffect| one.name == act.usable.name && one.effect.is(Quality::SpellWaits);
+        if self.combat[who].effects.iter().any(waits) {
+            return self.end_where(who, waits);
+        }
         self.end_on(who, Ending::Spell);
         let about = act.context();
         let own = self.moment(who, Moment::Casting, &about, None);
@@ -139,6 +155,9 @@ impl<'p, H: Host> Play<'p, H> {
             });
         };
         self.combat.turn.is_cancelled = true;
+        if answers.delays {
+            return self.delay(act);
+        }
         self.tell(Event::Blocked { target: who, why: Blocked::Cancelled(cause) });
         if answers.refunds && matches!(act.usable.cost, Cost::Slot { .. }) {
             price.iter().take(1).for_each(|(slot, _)| self.count(who, *slot, 1));
@@ -151,7 +170,12 @@ impl<'p, H: Host> Play<'p, H> {
             return;
         }
         let (one, turn) = (&self.combat[*actor], self.combat.whose_turn());
-        let silence = one.bar_to_magic(usable);
+        let shape = self.combat.profile(*actor);
+        let is_lost = usable.kind == Kind::Spell
+            && usable.granted_by.is_none()
+            && shape.form_of.is_some()
+            && shape.usables.iter().all(|own| own.name != usable.name);
+        let silence = one.bar_to_magic(usable).or(is_lost.then_some(Quality::NoSpells));
         // What an effect grants may be all that it leaves its bearer, as an escape is.
         let is_granted = usable.kind == Kind::Granted;
         let bar = one
@@ -180,12 +204,17 @@ impl<'p, H: Host> Play<'p, H> {
             self.begin_concentration(act.actor, spell);
         }
         if act.usable.activity.again.is_some() {
-            self.apply(
-                act.actor,
-                act.usable.name,
-                Effect::marker(Quality::SpellIsUp),
-                &act.context(),
-            );
+            static FIRM: LazyLock<Effect> = LazyLock::new(|| {
+                format!("{}; {}", Quality::SpellIsUp, Quality::NoDispelling)
+                    .parse()
+                    .unwrap_or_default()
+            });
+            let marker = if act.usable.activity.resists_dispelling {
+                &FIRM
+            } else {
+                Effect::marker(Quality::SpellIsUp)
+            };
+            self.apply(act.actor, act.usable.name, marker, &act.context());
         }
     }
 
@@ -211,86 +240,18 @@ impl<'p, H: Host> Play<'p, H> {
         self.settle();
     }
 
-    fn reach_targets(&mut self, act: &Act, context: Context) {
-        let steps = &act.usable.activity.steps;
-        if steps.is_empty()
-            && (act.riders().is_empty() || !self.combat.routines(act.actor, &act.usable).is_empty())
-        {
-            return;
-        }
-        if let Some(Step::Pool { formula, steps }) =
-            steps.iter().find(|step| matches!(step, Step::Pool { .. }))
-        {
-            self.pool(act, formula, steps, &context);
-        }
-        self.shared = (act.targets.len() > 1).then(SmallVec::new);
-        if self.shared.is_some() {
-            self.roll_shared_damage(act, &context);
-        }
-        for (place, &target) in act.targets.iter().enumerate() {
-            let mut context =
-                Context { target: Some(target), other: act.answers.or(Some(target)), ..context };
-            if place == 0 && !act.lacks_first {
-                context.facts.tags |= Trait::First;
-            }
-            match self.reached(act, target, &context) {
-                Ok(other) => {
-                    (context.target, context.other) = (Some(other), act.answers.or(Some(other)));
-                    self.resolve_act(act, &context)
-                }
-                Err(why) => {
-                    self.tell(Event::Blocked { target, why });
-                    self.tell(Event::Unharmed { target });
-                }
-            }
-        }
-        self.shared = None;
-    }
-
-    /// Whom the act comes to that is aimed at `target`, or why it does nothing.
-    #[inline]
-    fn reached(&mut self, act: &Act, target: Id, context: &Context) -> Result<Id, Blocked> {
-        let name = act.usable.name;
-        let is_proof = |one: &ActiveEffect| {
-            one.effect.is(Quality::Proof)
-                && one.source == Some(act.actor)
-                && one.locals.choice == Some(name)
-        };
-        if !self.combat.is_fit(act, target) {
-            return Err(Blocked::Unfit(name));
-        }
-        if self.combat[target].effects.iter().any(is_proof) {
-            return Err(Blocked::Proof(name));
-        }
-        if let Some(seal) =
-            self.combat.seal_against(target, context).filter(|_| !act.usable.activity.passes_seals)
-        {
-            return Err(Blocked::Cancelled(seal));
-        }
-        let activity = act.usable.activity;
-        if activity.is_once_each && !self.combat.is_dummy(target) {
-            if self.combat.used_once.contains(&(target, name)) {
-                return Err(Blocked::Caught(name));
-            }
-            self.combat.used_once.push((target, name));
-        }
-        // An attack asks once it knows what kind of attack it is, and plain damage is aimed by no one.
-        if !self.minds_being_targeted(target)
-            || self.combat.is_dummy(act.actor)
-            || !activity.harms
-            || activity.attacks()
-        {
-            return Ok(target);
-        }
-        let facts = context.facts.with(Step::tags_of(&activity.steps));
-        self.target(target, &Context { facts, ..*context })
-    }
-
     /// Changes a counter, which it does not raise above its maximum.
     pub(crate) fn count(&mut self, who: Id, counter: usize, change: i32) {
         let max = self.combat.profile(who).counters[counter].max;
         let left = &mut self.combat[who].counters[counter];
         *left = (i32::from(*left) + change).clamp(0, max.max(*left).into()) as i16;
+        self.tell(Event::Counted { who, counter });
+    }
+
+    /// One more of a counter, even above its maximum.
+    fn create(&mut self, who: Id, counter: usize) {
+        let left = &mut self.combat[who].counters[counter];
+        *left = left.saturating_add(1);
         self.tell(Event::Counted { who, counter });
     }
 

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Play;
 use super::blow::Blow;
+use crate::combat::Cost;
 use crate::combat::D20Change;
 use crate::combat::{
     Acceptance, ActiveEffect, Amount, Blocked, Context, D20Roll, D20Test, Event, Host, Id, Owed,
@@ -24,6 +25,9 @@ pub(super) struct Answers {
     pub survives: Option<i32>,
     pub cancelled_by: Option<Name>,
     pub refunds: bool,
+    pub delays: bool,
+    /// Who gets what back if the roll still fails.
+    pub wager: Option<(Id, Cost)>,
     pub is_twenty: bool,
     pub redirected_to: Option<Id>,
 }
@@ -205,6 +209,7 @@ impl<H: Host> Play<'_, H> {
                     | Moment::Miss
                     | Moment::Kill
                     | Moment::FoeTurnStart
+                    | Moment::FoeCheck
                     | Moment::FoeHit
                     | Moment::FoeDamage
                     | Moment::FoeSpell
@@ -341,6 +346,9 @@ impl<H: Host> Play<'_, H> {
             }
             Answer::Halve => self.answers.halvings += 1,
             Answer::Cancel => self.answers.cancelled_by = context.name,
+            Answer::Delay => {
+                (self.answers.cancelled_by, self.answers.delays) = (context.name, true)
+            }
             Answer::Refund => self.answers.refunds = true,
             Answer::Twenty => self.answers.is_twenty = true,
             Answer::Redirect => self.answers.redirected_to = context.target,
@@ -376,7 +384,13 @@ impl<H: Host> Play<'_, H> {
             (None, true) => roll.told = Some(Verdict::Success),
             (None, false) => {}
         }
-        test.judge(*roll)
+        let verdict = test.judge(*roll);
+        if let (Verdict::Failure, Some((who, Cost::Uses { counter, amount }))) =
+            (verdict, answers.wager)
+        {
+            self.count(who, counter.into(), amount.into());
+        }
+        verdict
     }
 }
 

@@ -59,8 +59,10 @@ impl<H: Host> Play<'_, H> {
             let stake = stake.map(|stake| stake - self.answers.bonus.abs());
             if !self.answers.is_final()
                 && self.combat.can_pay(who, usable)
-                && let Some(reply) =
-                    self.host.answer(self.combat, &Offer { moment, usable, context: seen, stake })
+                && let Some(reply) = self.host.answer(
+                    self.combat,
+                    &Offer { moment, usable, context: seen, stake, passed: &[] },
+                )
             {
                 self.take_offer(usable, reply, moment, seen, blow.as_deref_mut());
             }
@@ -113,6 +115,9 @@ impl<H: Host> Play<'_, H> {
             this.tell(Event::Triggered { name: Some(usable.name) });
             if !this.open(&stroke) || this.combat.turn.is_cancelled {
                 return this.tell(Event::Triggered { name: None });
+            }
+            if activity.is_free_on_failure {
+                this.answers.wager = Some((who, usable.cost));
             }
             let (act, own) = (&stroke.act, stroke.act.context());
             let context = Context {

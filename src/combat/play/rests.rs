@@ -26,15 +26,15 @@ impl<H: Host> Play<'_, H> {
     }
 
     /// Ends what does not outlast a rest. False if an effect keeps it from gaining by that.
-    pub(crate) fn rest(&mut self, who: Id, rest: Rest) -> bool {
+    pub(crate) fn rest(&mut self, who: Id, rest: Rest, resting: &[Id]) -> bool {
         let bar = if rest == Rest::Long { Quality::NoLongRests } else { Quality::NoShortRests };
         let gains = !self.combat[who].derived.qualities.has(bar);
         let stays_drained = self.combat[who].derived.qualities.has(Quality::StaysDrained);
         // What an ending leaves behind, such as weariness, may be over by then as well.
         let earlier = self.combat[who].effects.clone();
         self.combat[who].timers().for_each(|timer| timer.left = rounds_after(timer.left, rest));
-        // Monsters take no rests, so what it has put on them goes by its own.
-        for other in self.combat.ids().filter(|other| *other != who) {
+        // What it has put on a monster that takes no rest goes by its own.
+        for other in self.combat.ids().filter(|other| !resting.contains(other)) {
             if self.combat.profile(other).nature == Nature::Monster {
                 let own =
                     self.combat[other].effects.iter_mut().filter(|one| one.source == Some(who));
@@ -68,6 +68,24 @@ impl<H: Host> Play<'_, H> {
         }
         self.settle();
         gains
+    }
+
+    /// What a rest gives back to a monster. A character's sheet sees to that itself.
+    pub(crate) fn recover(&mut self, who: Id, rest: Rest) {
+        for place in 0..self.combat[who].counters.len() {
+            let counter = self.combat.profile(who).counters[place];
+            if rest == Rest::Long || counter.refill != Refill::Rest(Rest::Long) {
+                self.combat[who].counters[place] = counter.max;
+            }
+        }
+        if rest == Rest::Long {
+            self.combat[who].health.temporary = 0;
+            self.exhaust(who, -1, &Context::of(who));
+            let missing = self.combat[who].derived.max_hp - self.combat[who].health.hp;
+            if missing > 0 {
+                self.heal(who, missing.into());
+            }
+        }
     }
 
     /// Ends all that needs someone who leaves.

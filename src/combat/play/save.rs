@@ -28,8 +28,10 @@ impl<H: Host> Play<'_, H> {
             return self.steps(&save.failure, &inner, blow);
         };
         let mut used = Used::default();
-        let mut test =
-            D20Test { goal: Some(dc), ..self.combat.check_against(check, &about, &mut used) };
+        let mut test = D20Test {
+            goal: (!save.is_bare).then_some(dc),
+            ..self.combat.check_against(check, &about, &mut used)
+        };
         test.changes.extend(self.edge(&save.edge, context));
         let is_half = save.half
             || blow.is_act
@@ -158,31 +160,8 @@ impl<H: Host> Play<'_, H> {
         used: Used,
     ) -> (D20Roll, Verdict) {
         let (who, mut roll) = (test.subject, self.host.d20(test));
-        let mut verdict = test.judge(roll);
         self.use_up(used);
-        let is_save =
-            !matches!(test.purpose, Purpose::Check(check) if check.kind() == TargetKind::Checks);
-        let is_watched = self.can_answer(who, Moment::FailedSave)
-            || self.combat.watched.has(Moment::AllyFailedSave);
-        if verdict == Verdict::Failure && is_save && is_watched {
-            let short = |roll: D20Roll| {
-                test.goal
-                    .filter(|_| roll.told.is_none() && test.foregone().is_none())
-                    .map(|goal| goal - roll.total)
-            };
-            let about = match test.purpose {
-                Purpose::Check(check) => {
-                    Context { facts: about.facts.with(check.tags()), ..*about }
-                }
-                _ => *about,
-            };
-            let answers = self.moment(who, Moment::FailedSave, &about, short(roll));
-            verdict = self.rejudged(test, &mut roll, answers);
-            if verdict == Verdict::Failure {
-                let answers = self.watch_over(who, Moment::AllyFailedSave, &about, short(roll));
-                verdict = self.rejudged(test, &mut roll, answers);
-            }
-        }
+        let verdict = self.answered_check(test, &mut roll, about);
         self.tell(Event::Judged {
             purpose: test.purpose,
             subject: who,
@@ -191,6 +170,49 @@ impl<H: Host> Play<'_, H> {
             verdict,
         });
         (roll, verdict)
+    }
+
+    /// The verdict on a save or a check, once it has been answered. Without a DC a check may have
+    /// gone either way.
+    fn answered_check(&mut self, test: &D20Test, roll: &mut D20Roll, about: &Context) -> Verdict {
+        use Moment::{AllyFailedSave, FailedCheck, FailedSave, FoeCheck, Saved};
+        let (who, mut verdict) = (test.subject, test.judge(*roll));
+        let check = if let Purpose::Check(check) = test.purpose { Some(check) } else { None };
+        let moments: &[_] = match check.map(Check::kind) {
+            Some(TargetKind::Checks) => &[FailedCheck, FoeCheck],
+            _ => &[FailedSave, AllyFailedSave, Saved],
+        };
+        for &moment in moments {
+            let is_for_success = matches!(moment, FoeCheck | Saved);
+            let is_due = match test.goal {
+                Some(_) => is_for_success == (verdict != Verdict::Failure),
+                None => moment != Saved,
+            };
+            if !is_due || !self.combat.watched.has(moment) {
+                continue;
+            }
+            let twenty = Tags::from_iter((roll.natural == 20).then_some(Trait::Natural20));
+            let facts = about.facts.with(check.map_or(twenty, |check| check.tags() | twenty));
+            let about = &Context { facts, ..*about };
+            let goal = test.goal.filter(|_| roll.told.is_none() && test.foregone().is_none());
+            let stake = goal.map(|goal| {
+                if is_for_success {
+                    (roll.total + 1).saturating_sub(goal)
+                } else {
+                    goal.saturating_sub(roll.total)
+                }
+            });
+            let answers = match moment {
+                AllyFailedSave => self.watch_over(who, moment, about, stake),
+                FoeCheck => self.watch(moment, about, stake),
+                _ if test.goal.is_none() => {
+                    self.listen(|this| this.offer(who, moment, about, None, None))
+                }
+                _ => self.moment(who, moment, about, stake),
+            };
+            verdict = self.rejudged(test, roll, answers);
+        }
+        verdict
     }
 
     /// Whether the actor's check is higher than the target's.
@@ -220,12 +242,32 @@ impl<H: Host> Play<'_, H> {
         total
     }
 
-    /// Ends what a check used up that was rolled in a formula.
-    pub(crate) fn use_check(&mut self, who: Id, check: Check, tags: Tags) {
+    /// Ends what a check used up that was rolled in a formula. If that is all of the line, its
+    /// roll and any DC are `made`, and can be answered.
+    pub(crate) fn use_check(
+        &mut self,
+        who: Id,
+        check: Check,
+        tags: Tags,
+        made: Option<(D20Roll, Option<i32>)>,
+    ) {
         let (mut used, mut about) = (Used::default(), Context::of(who));
         about.facts.tags = tags;
-        self.combat.check_against(check, &about, &mut used);
+        let test = self.combat.check_against(check, &about, &mut used);
         self.use_up(used);
+        if let Some((first, goal)) = made {
+            let (test, mut roll) = (D20Test { goal, ..test }, first);
+            let verdict = self.answered_check(&test, &mut roll, &about);
+            if roll != first {
+                self.tell(Event::Judged {
+                    purpose: test.purpose,
+                    subject: who,
+                    roll,
+                    goal,
+                    verdict,
+                });
+            }
+        }
         self.settle();
     }
 }

@@ -4,16 +4,21 @@ use super::Play;
 use super::blow::Blow;
 use crate::combat::ActiveEffect;
 use crate::combat::Irregularity;
+use crate::combat::ItemFate;
 use crate::combat::term::sum;
 use crate::combat::{Act, Ask, Context, Event, Host, Id, Limited, Purpose, Rider, Term};
+use crate::rules::Ending;
 use crate::rules::Quality;
+use crate::rules::Reach;
 use crate::rules::{Consequence, Formula, Name, Number, Removal, Step, Time, name};
 
 impl<H: Host> Play<'_, H> {
+    /// True if the act can leap on from this target.
     #[inline]
-    pub(super) fn resolve_act(&mut self, act: &Act, context: &Context) {
+    pub(super) fn resolve_act(&mut self, act: &Act, context: &Context) -> bool {
         let mut blow = Blow::new(context, act.words, act.riders());
         blow.is_act = true;
+        blow.asks_for_pair = matches!(act.usable.activity.reach, Reach::Leaps(_));
         if act.words.critical && !act.usable.activity.attacks() {
             blow.facts.tags |= crate::rules::Trait::Critical;
         }
@@ -23,14 +28,15 @@ impl<H: Host> Play<'_, H> {
         if !blow.riders.is_empty() && !blow.is_threat {
             self.damage_step(None, false, context, &mut blow);
         }
-        self.land(blow, context);
+        self.land(&mut blow, context);
+        blow.asks_for_pair && blow.has_pair()
     }
 
     /// Steps with a blow of their own.
     pub(super) fn resolve(&mut self, steps: &'static [Step], context: &Context) {
         let mut blow = Blow::new(context, Default::default(), &[]);
         self.steps(steps, context, &mut blow);
-        self.land(blow, context);
+        self.land(&mut blow, context);
     }
 
     pub(super) fn steps(&mut self, steps: &'static [Step], context: &Context, blow: &mut Blow) {
@@ -161,8 +167,11 @@ impl<H: Host> Play<'_, H> {
                 }
                 self.apply(actor, name, effect, &Context { marked, ..*context });
             }
-            Consequence::Heal { formula, is_shared } => {
-                self.heal_step(target, formula, *is_shared, context)
+            Consequence::Heal { formula, is_shared, ceiling } => {
+                let room = ceiling.as_ref().map(|most| {
+                    self.combat.constant(most, context) - self.combat[target].health.hp
+                });
+                self.heal_step(target, formula, *is_shared, room, context)
             }
             Consequence::Temporary(formula) => {
                 let mut terms = self.shared_roll(formula, Purpose::Temporary, context, |this| {
@@ -203,12 +212,27 @@ impl<H: Host> Play<'_, H> {
                     None => self.charge(actor, *counter, change),
                 }
             }
-            Consequence::Create(counter) => {
-                if let Some(counter) = self.combat.profile(actor).counter(*counter) {
-                    let left = &mut self.combat[actor].counters[counter];
-                    *left = left.saturating_add(1);
-                    self.tell(Event::Counted { who: actor, counter });
+            Consequence::Create(counter) => self
+                .combat
+                .profile(actor)
+                .counter(*counter)
+                .into_iter()
+                .for_each(|counter| self.create(actor, counter)),
+            Consequence::Slot { level, is_created } => {
+                match self.combat.profile(actor).slots_of(self.combat.constant(level, context)) {
+                    Some(counter) if *is_created => self.create(actor, counter),
+                    Some(counter) => self.count(actor, counter, 1),
+                    None => {}
                 }
+            }
+            Consequence::Rescue => self.rescue(target, context),
+            Consequence::Switch(name) => {
+                let option = self.combat.profile(actor).switch(*name);
+                // One that cannot be paid for stays off.
+                option.iter().for_each(|option| _ = self.switch_on(target, actor, option, None));
+            }
+            Consequence::Destroy => {
+                self.tell(Event::Item { who: actor, fate: ItemFate::Destroyed(name) })
             }
             Consequence::Rest => self.refresh_as_by_rest(target),
             Consequence::Use(other) => {
@@ -286,6 +310,7 @@ impl<H: Host> Play<'_, H> {
                 .effect
                 .into_iter()
                 .for_each(|(bearer, this)| self.end_where(bearer, |one| one.is(&this))),
+            Removal::Sleep => self.end_on(target, Ending::Woken),
             Removal::Concentration => self.end_concentration(target),
             Removal::Dispel => self.dispel(target, context),
             Removal::Spells(level) => {
@@ -297,6 +322,20 @@ impl<H: Host> Play<'_, H> {
                 });
             }
         }
+    }
+
+    /// The actor ends the first effect that the target can be freed from, or tries its escape.
+    fn rescue(&mut self, target: Id, context: &Context) {
+        let holds = |one: &&ActiveEffect| one.effect.endings.events.has(Ending::Freed);
+        let Some(hold) = self.combat[target].effects.iter().find(holds).copied() else { return };
+        let Some(escape) = hold.effect.escape() else {
+            return self.end_where(target, |one| one.is(&hold));
+        };
+        let context = Context { target: Some(context.actor), locals: hold.locals, ..*context };
+        self.nested(|this| {
+            this.effect = Some((target, hold));
+            this.resolve(&escape.steps, &context);
+        });
     }
 
     /// A spell above the slot's level takes a check against 10 plus its own.

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Play;
 use crate::combat::{Amount, Context, Event, Host, Id, Owed, Purpose, Refill, State, Term, Timer};
 use crate::rules::{Check, Moment, Set};
+use crate::rules::{Quality, Time};
 
 impl<H: Host> Play<'_, H> {
     pub(crate) fn roll_initiative(&mut self, who: Id) {
@@ -52,6 +53,13 @@ impl<H: Host> Play<'_, H> {
         }
         combat.turn.position = Some(next.unwrap_or(0));
         combat.used_once.clear();
+        for one in combat
+            .combatants
+            .iter_mut()
+            .filter(|one| one.derived.qualities.has(Quality::ReactionEachTurn))
+        {
+            one.taken = one.taken - Set::of(Time::Reaction);
+        }
         combat.order[next.unwrap_or(0)]
     }
 

@@ -1,5 +1,6 @@
 //! One thing that a member can do, with what is left to choose about it.
 
+use crate::combat::Act;
 use crate::combat::{Combat, Cost, Id, Kind, Refill, Usable};
 use crate::narrate::{Summary, listed};
 use crate::rules::{Reach, Time};
@@ -66,6 +67,11 @@ impl Number {
                     left.filter(|level| *level >= lowest).map(i64::from).collect(),
                 )
             }
+            _ if let Some(most) = combat.most_amount(&Act::new(who, *usable, &[])) => {
+                let act = |amount| Act { amount: Some(amount), ..Act::new(who, *usable, &[]) };
+                let serves = |amount: &i32| combat.settled(&act(*amount)).is_ok();
+                ("amount", 1, (1..=most.min(99)).filter(serves).map(i64::from).collect())
+            }
             Cost::Uses { counter, .. } if usable.activity.costs_amount => {
                 ("amount", 1, (1..=combat[who].counters[usize::from(counter)].into()).collect())
             }
@@ -79,7 +85,7 @@ impl Number {
 fn cost_of(combat: &Combat, who: Id, usable: &Usable) -> String {
     let time = (!matches!(usable.time, Time::Action | Time::Free)).then(|| usable.time.to_string());
     let legendary = combat.is_legendary(who, usable);
-    let legendary = legendary.then(|| format!("{} legendary", usable.activity.legendary));
+    let legendary = legendary.then(|| format!("{} legendary", usable.legendary));
     let held = usable.spell.filter(|spell| spell.needs_concentration && usable.kind == Kind::Spell);
     let left = match usable.cost {
         Cost::Uses { counter, .. } => {

@@ -3,10 +3,12 @@
 use super::stage::Stage;
 use crate::character::word_names;
 use crate::combat::Payment;
+use crate::combat::Purpose;
 use crate::encounter::{Who, World};
 use crate::engine::Target;
 use crate::game::line::Line;
 use crate::game::{Error, Game, Reply, Result};
+use crate::rules::Check;
 use crate::rules::Ending;
 use crate::turn::{Aimed, Company, Recorder, Script};
 
@@ -38,6 +40,12 @@ fn placed(error: crate::engine::Error, planned: &str, typed: &str) -> crate::eng
     }
 }
 
+/// Whether a line comes to the total of this check, with anything added and against any DC.
+fn is_only(check: &str, line: &str) -> bool {
+    let line = line.split('#').next().unwrap_or(line).trim().to_lowercase();
+    line.starts_with(check) && !line.contains(['<', '>', '=', '{', '*', '/'])
+}
+
 impl Line<'_> {
     /// Whoever stands before its first dot, or else the one among whose names it was read.
     fn roller(&self) -> Option<String> {
@@ -56,7 +64,7 @@ impl Line<'_> {
         member.or(self.names.owner()).map(|who| who.name().to_owned()).or_else(blank)
     }
 
-    /// Whether one of its checks may end an effect that lasts until it is used.
+    /// Whether one of its checks may be answered, or end an effect that lasts until it is used.
     fn may_use_up(&self) -> bool {
         let foes = self
             .names
@@ -79,7 +87,12 @@ impl Line<'_> {
                     rules.endings.events.has(Ending::Used) || !rules.grants.is_empty()
                 })
         };
-        !self.plan.checks.is_empty() && effects.any(may_end)
+        let may_answer = || {
+            self.names.fight().is_on()
+                || self.plan.checks.iter().any(|name| name.contains('.'))
+                || self.names.me().is_some_and(|sheet| sheet.alone_in_full().combat.minds_checks())
+        };
+        !self.plan.checks.is_empty() && (effects.any(may_end) || may_answer())
     }
 }
 
@@ -118,7 +131,12 @@ impl Stage<'_> {
                 who.zip(word_names().find(|(known, ..)| *known == word))
             {
                 let who = self.players.scene.enter(names, &who);
-                self.play().use_check(who, check, tags);
+                let is_alone = plan.checks.len() == 1
+                    && is_only(name, &plan.source)
+                    && check != Check::Initiative;
+                let made =
+                    is_alone.then(|| self.recorder.only_d20(Purpose::Check(check), who)).flatten();
+                self.play().use_check(who, check, tags, made);
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 use super::players::Players;
 use super::stage::Stage;
 use crate::character::Field;
+use crate::combat::Nature;
 use crate::combat::{
     Act, Ask, Context, D20Change, Dice, Id, Purpose, Rider, RollWords, State, Term, Usable,
 };
@@ -137,11 +138,22 @@ impl Stage<'_> {
 
     /// Spends so many hit dice of each one, during a rest if there is one.
     pub fn rest(&mut self, rest: Option<Rest>, hit_dice: i64, targets: &[String]) -> Result<()> {
-        let mut rested = Vec::new();
-        for who in self.players.kept(targets)? {
-            self.players.sheet(who)?.check_can_rest(rest.unwrap_or(Rest::Short))?;
-            if let Some(rest) = rest.filter(|rest| !self.play().rest(who, *rest)) {
+        let (mut rested, resting) = (Vec::new(), self.players.kept(targets)?);
+        for &who in &resting {
+            let is_monster = self.players.combat().own_profile(who).nature == Nature::Monster;
+            let monsters_rest = rest.filter(|_| is_monster);
+            match monsters_rest {
+                Some(_) if self.players.combat()[who].is_up() => {}
+                Some(rest) => return Err(Refusal::TooHurtToRest(rest.name()).into()),
+                None => self.players.sheet(who)?.check_can_rest(rest.unwrap_or(Rest::Short))?,
+            }
+            if let Some(rest) = rest.filter(|rest| !self.play().rest(who, *rest, &resting)) {
                 self.say(format!("{} gains nothing from the {rest} rest.", self.players.name(who)));
+                continue;
+            }
+            if let Some(rest) = monsters_rest {
+                self.say(format!("{} takes a {rest} rest.", self.players.name(who)));
+                self.play().recover(who, rest);
                 continue;
             }
             let spends = rest.is_none() || hit_dice != 0;

@@ -1,5 +1,6 @@
 //! The words after the name in a `/do` or a `/cast`.
 
+use crate::combat::Kind;
 use crate::combat::{Cost, RollWords, Usable};
 use crate::game::Result;
 use crate::game::words::listed;
@@ -11,8 +12,12 @@ use crate::rules::{Name, Refusal, key};
 pub(in crate::game) struct Particulars {
     pub number: Option<i64>,
     pub choice: String,
+    /// What follows `with`.
+    pub weapon: String,
     pub words: RollWords,
     pub targets: Vec<String>,
+    /// The targets with an `as` of their own, each with the words after that.
+    pub choices: Vec<(String, String)>,
 }
 
 /// What follows in `words`, if they begin with the name that has this key.
@@ -56,7 +61,30 @@ impl Particulars {
             particulars.targets.pop();
             particulars.targets.push(name);
         }
-        Self { choice: choice.join(" "), ..particulars }
+        let with = choice
+            .iter()
+            .position(|word| word.eq_ignore_ascii_case("with"))
+            .unwrap_or(choice.len());
+        (particulars.choice, particulars.weapon) =
+            (choice[..with].join(" "), choice.get(with + 1..).unwrap_or_default().join(" "));
+        particulars.take_choices();
+        particulars
+    }
+
+    /// Takes each `as` off its target. A single one after the last is for them all.
+    fn take_choices(&mut self) {
+        for target in &mut self.targets {
+            if let Some((name, choice)) = target.clone().rsplit_once(" as ") {
+                self.choices.push((name.to_owned(), choice.to_owned()));
+                *target = name.to_owned();
+            }
+        }
+        if let [(name, choice)] = &self.choices[..]
+            && self.choice.is_empty()
+            && self.targets.last() == Some(name)
+        {
+            (self.choice, self.choices) = (choice.clone(), Vec::new());
+        }
     }
 
     fn take_word(&mut self, word: &str) -> bool {
@@ -71,12 +99,17 @@ impl Particulars {
 
     /// The number is a slot for what is cast, and else an amount.
     pub fn slot_and_amount(&self, usable: &Usable) -> Result<(Option<u8>, Option<i32>)> {
+        let is_later_use =
+            matches!(usable.kind, Kind::Granted | Kind::Again) && usable.activity.reads.amount;
         Ok(match self.number {
             None => (None, None),
-            Some(slot) if usable.locals.is_spell || matches!(usable.cost, Cost::Slot { .. }) => {
+            Some(slot)
+                if usable.locals.is_spell && !is_later_use
+                    || matches!(usable.cost, Cost::Slot { .. }) =>
+            {
                 (Some(within("a slot", slot, 1..=9)? as u8), None)
             }
-            Some(_) if !usable.activity.reads.amount && !usable.activity.costs_amount => {
+            Some(_) if !usable.activity.reads.amount && !usable.activity.needs_amount() => {
                 return Err(Refusal::TakesNoSlot(usable.name.to_string()).into());
             }
             Some(amount) => (None, Some(within("the amount", amount, 1..=9999)?)),
@@ -85,23 +118,30 @@ impl Particulars {
 
     /// One of its choices, by its name or by the start of that.
     pub fn choice_among(&self, usable: &Usable) -> Result<Option<Name>> {
-        let (choices, typed) = (&usable.activity.choices, key(&self.choice));
+        if !self.choices.is_empty() && !usable.activity.chooses_for_each {
+            return Err(Refusal::OneChoice(usable.name.to_string()).into());
+        }
+        Self::chosen(&self.choice, usable)
+    }
+
+    pub fn chosen(words: &str, usable: &Usable) -> Result<Option<Name>> {
+        let (choices, typed) = (&usable.activity.choices, key(words));
         let found = choices
             .iter()
-            .find(|one| one.is(&self.choice))
+            .find(|one| one.is(words))
             .or_else(|| choices.iter().find(|one| key(one.text()).starts_with(&typed)));
         match found {
-            _ if self.choice.is_empty() => Ok(None),
+            _ if words.is_empty() => Ok(None),
             Some(choice) => Ok(Some(*choice)),
             None if choices.is_empty() => Err(Refusal::unknown(
                 "spell or feature",
-                &format!("{} {}", usable.name, self.choice),
+                &format!("{} {words}", usable.name),
                 &[usable.name.text()],
             )
             .into()),
             None => Err(Refusal::unknown(
                 "choice",
-                &self.choice,
+                words,
                 &Vec::from_iter(choices.iter().map(|one| one.text())),
             )
             .into()),

@@ -1,11 +1,15 @@
 //! `/do` and `/cast`: who uses what, how, and on whom.
 
+use std::sync::Arc;
+
 use super::particulars::{Particulars, leading};
 use super::players::Players;
 use super::stage::Stage;
+use crate::combat::ItemFate;
 use crate::combat::{Act, Combat, Cost, Id, Kind, Nature, SwitchOption, Usable};
 use crate::game::{Error, Result};
 use crate::rules::Check;
+use crate::rules::MagicItem;
 use crate::rules::{Name, Refusal, Step, formula_name, key};
 use crate::turn::Script;
 
@@ -145,7 +149,8 @@ impl Players<'_> {
                 (found, None) => (found?, None),
             };
         let is_cast = is_cast || through.is_some();
-        let (particulars, combat) = (Particulars::parse(rest), self.combat());
+        let particulars = Particulars::parse(rest);
+        let (targets, combat) = (self.all_named(&particulars.targets)?, self.combat());
         let mut usables = combat.usables(actor);
         usables.retain(|usable| usable.name == name);
         usables.retain(|usable| through.is_none() || counter_of(usable) == through);
@@ -162,8 +167,16 @@ impl Players<'_> {
                 || usables.iter().any(|usable| usable.kind == Kind::Spell));
         usables.sort_by_key(|usable| {
             let takes_slot = matches!(usable.cost, Cost::Slot { .. });
+            let act = Act::new(actor, *usable, &targets);
+            let reaches = |target: &Id| {
+                (!usable.is_personal || *target == actor)
+                    && (usable.only.is_none() || combat.is_fit(&act, *target))
+            };
             (
                 is_anew && usable.kind != Kind::Spell,
+                usable.kind == Kind::Spell && !targets.iter().all(reaches),
+                // A spell that is stored is kept for `/do`, as long as there is another way to cast it.
+                is_cast && usable.granted_by.is_some() && usable.kind == Kind::Spell,
                 particulars.number.filter(|_| is_anew).map(|level| {
                     let is_its_level = !takes_slot && i64::from(usable.locals.slot) == level;
                     let is_left = combat.slot_counter(actor, level as u8, false).is_some();
@@ -192,13 +205,13 @@ impl Players<'_> {
             .into());
         }
         let (slot, amount) = particulars.slot_and_amount(&usable)?;
-        let mut act = Act {
-            slot,
-            amount,
-            words: particulars.words,
-            ..Act::new(actor, usable, &self.all_named(&particulars.targets)?)
-        };
+        let mut act =
+            Act { slot, amount, words: particulars.words, ..Act::new(actor, usable, &targets) };
         act.choice = self.choice(&act, &particulars)?;
+        act.choices = self.choices(&usable, &particulars)?;
+        if !particulars.weapon.is_empty() {
+            act.usable.weapon = Some(self.weapon(&act, &particulars.weapon)?);
+        }
         if act.targets.is_empty() && usable.activity.harms && usable.first_use().is_none() {
             act.targets.push(self.scene.nobody(None));
         }
@@ -214,6 +227,40 @@ impl Players<'_> {
         Ok((Usage::Act(act.into()), formula))
     }
 
+    /// The place of the weapon that `with` names.
+    fn weapon(&self, act: &Act, typed: &str) -> Result<u16> {
+        let activity = act.usable.activity;
+        if act.usable.kind == Kind::Weapon
+            || !activity.takes_weapon()
+                && !activity.any_step(|step| matches!(step, Step::Strike(_)))
+        {
+            return Err(Refusal::TakesNoWeapon(act.usable.name.to_string()).into());
+        }
+        let names = Vec::from_iter(
+            self.combat().profile(act.actor).weapons.iter().map(|it| it.name.text()),
+        );
+        let place = names.iter().position(|name| key(name) == key(typed));
+        Ok(place.ok_or_else(|| Refusal::unknown("weapon on the sheet called", typed, &names))?
+            as u16)
+    }
+
+    /// The choices that single targets have been given.
+    fn choices(
+        &mut self,
+        usable: &Usable,
+        particulars: &Particulars,
+    ) -> Result<Option<Arc<[(Id, Name)]>>> {
+        let mut choices = Vec::new();
+        for (target, words) in &particulars.choices {
+            let (named, choice) = (
+                self.all_named(std::slice::from_ref(target))?,
+                Particulars::chosen(words, usable)?,
+            );
+            choices.extend(named.into_iter().filter_map(|who| Some((who, choice?))));
+        }
+        Ok((!choices.is_empty()).then(|| choices.into()))
+    }
+
     /// The choice of something that gives a shape is a beast.
     fn choice(&mut self, act: &Act, particulars: &Particulars) -> Result<Option<Name>> {
         let activity = act.usable.activity;
@@ -227,6 +274,9 @@ impl Players<'_> {
             });
             return named.map_or_else(|| particulars.choice_among(&act.usable), |it| Ok(Some(it)));
         };
+        if let Some(own) = activity.choices.iter().find(|own| own.is(&particulars.choice)) {
+            return Ok(Some(*own));
+        }
         let monsters = self.combat().own_profile(act.actor).book.monsters();
         if particulars.choice.is_empty() {
             return Err(Refusal::NeedsForm(act.usable.name.to_string()).into());
@@ -240,6 +290,34 @@ impl Players<'_> {
 }
 
 impl Stage<'_> {
+    /// Records on the sheets what has become of their magic items.
+    pub(super) fn settle_items(&mut self) -> Result<()> {
+        for (who, fate) in std::mem::take(&mut self.recorder.items) {
+            let Ok(sheet) = self.players.sheet(who) else { continue };
+            let meets = |item: &MagicItem| match fate {
+                ItemFate::Destroyed(name) => {
+                    sheet.item_grant(*item).with_powers().any(|it| name.is(it.name))
+                }
+                ItemFate::Uncursed => {
+                    item.entry.cursed && sheet.possession(*item).is_some_and(|own| own.is_attuned)
+                }
+            };
+            for item in sheet.items().map(|(_, item)| item).filter(meets) {
+                let changed = self.sheet_mut(who)?;
+                let outcome = match fate {
+                    ItemFate::Destroyed(_) => {
+                        changed.drop_named(&format!("item 1 {item}")).map(|_| "is destroyed")
+                    }
+                    ItemFate::Uncursed => {
+                        changed.attune(&item.to_string(), false).map(|_| "is no longer attuned")
+                    }
+                };
+                self.say(format!("{item} {}.", outcome?));
+            }
+        }
+        Ok(())
+    }
+
     pub fn use_something(&mut self, words: &str, is_cast: bool) -> Result<()> {
         let (act, formula) = match self.players.usage(words, is_cast)? {
             (Usage::Act(act), formula) => (act, formula),

@@ -47,6 +47,8 @@ choices! {
         Miss = "miss",
         Targeted = "targeted",
         BeingHit = "being hit",
+/// An attack on it has missed.
+Missed = "missed",
         IncomingDamage = "incoming damage",
         Damaged = "damaged",
         Healed = "healed",
@@ -56,6 +58,10 @@ choices! {
         Death = "death",
         Kill = "kill",
         FailedSave = "failed save",
+Saved = "saved",
+FailedCheck = "failed check",
+/// Someone of the other side would make a check.
+FoeCheck = "foe check",
         FoeHit = "foe hit",
         FoeDamage = "foe damage",
         FoeSpell = "foe spell",
@@ -81,6 +87,8 @@ from_text!(Time, Activity);
 pub(crate) struct Area {
     pub shape: Shape,
     pub feet: i32,
+    /// How many more for each level of the slot above the spell's own.
+    pub growth: i32,
 }
 
 /// How many it reaches, and whether with one roll.
@@ -92,6 +100,8 @@ pub(crate) enum Reach {
     Any,
     /// So many times, each with rolls of its own.
     Rays(Formula),
+    /// One, and up to so many more, each only if two dice of the damage before it match.
+    Leaps(Formula),
 }
 
 /// Other actions that are done together, as in a multiattack.
@@ -142,6 +152,8 @@ pub(crate) struct Activity {
     /// What a target must pass.
     pub only: Requirement,
     pub choices: Vec<Name>,
+    /// Whether each target may have a choice of its own.
+    pub chooses_for_each: bool,
     /// Whether the name of any spell is a choice too.
     pub takes_spell: bool,
     pub cues: Vec<Cue>,
@@ -152,11 +164,23 @@ pub(crate) struct Activity {
     /// From the lowest slot up.
     pub longer: Vec<LongerSpell>,
     pub is_automatic: bool,
+    /// Whether its use comes back if the roll that it answers still fails.
+    pub is_free_on_failure: bool,
     pub is_once_a_turn: bool,
     /// Whether it catches each creature only once in a turn.
     pub is_once_each: bool,
     pub costs_amount: bool,
+    /// What the amounts from 1 up cost, if not themselves.
+    pub prices: Vec<i16>,
+    /// The highest amount that the player can type.
+    pub most_amount: Option<Formula>,
     pub passes_seals: bool,
+    /// Whether dispelling leaves its caster able to do it again.
+    pub resists_dispelling: bool,
+    /// The level of the spell that it counts as, though it is none of the book's.
+    pub spell_level: Option<u8>,
+    /// Other limits to its targets, each while a test holds.
+    pub limits: Vec<(Formula, Requirement)>,
     pub harms: bool,
     /// Whether its user is its only target.
     pub is_personal: bool,
@@ -197,6 +221,11 @@ impl Activity {
                 Kill,
             ]))
         .is_empty()
+    }
+
+    /// Whether it cannot be used without a number.
+    pub(crate) fn needs_amount(&self) -> bool {
+        self.costs_amount || self.most_amount.is_some()
     }
 
     pub(crate) fn attacks(&self) -> bool {

@@ -56,19 +56,29 @@ impl Reader {
             ("legendary", cost) => activity.legendary = number("a legendary cost", cost, 1..=9)?,
             ("range", _) => activity.range = Some(rest.to_owned()),
             (shape, feet) if let Some(shape) = Shape::lookup(shape) => {
+                let (feet, growth) = feet.split_once(" grows ").unwrap_or((feet, "0"));
+                let size = |feet, least| number("the size of an area", feet, least..=999_999);
                 activity.area =
-                    Some(Area { shape, feet: number("the size of an area", feet, 1..=999_999)? });
+                    Some(Area { shape, feet: size(feet, 1)?, growth: size(growth, 0)? });
                 activity.tags |= Trait::Area;
                 if matches!(activity.reach, Reach::One) {
                     activity.reach = Reach::Any;
                 }
             }
             ("targets", "any") => activity.reach = Reach::Any,
+            ("targets", _) if let Some((most, test)) = rest.split_once(" if ") => {
+                activity.limits.push((self.formula(most)?, Requirement::read(test, false, self)?))
+            }
             ("targets", _) => activity.reach = Reach::UpTo(self.formula(rest)?),
             ("rays", _) => activity.reach = Reach::Rays(self.formula(rest)?),
+            ("leaps", _) => activity.reach = Reach::Leaps(self.formula(rest)?),
             ("only", _) => activity.only.0.extend(Requirement::read(rest, false, self)?.0),
             ("choose", "any spell") => activity.takes_spell = true,
-            ("choose", _) => activity.choices = listed_names(rest),
+            ("choose", _) => {
+                let each = rest.strip_suffix(" for each");
+                (activity.choices, activity.chooses_for_each) =
+                    (listed_names(each.unwrap_or(rest)), each.is_some());
+            }
             ("on", _) if !rest.contains('{') => {
                 let (moments, test) = rest.split_once(" if ").unwrap_or((rest, ""));
                 let moments =
@@ -83,12 +93,26 @@ impl Reader {
             ("another", "target") => activity.is_for_another = true,
             ("from", _) => activity.longer.push(longer_spell(rest)?),
             ("automatic", "") => activity.is_automatic = true,
+            ("free", "if it fails") => activity.is_free_on_failure = true,
             ("once", "a turn" | "per turn") => activity.is_once_a_turn = true,
             ("once", "a turn each") => activity.is_once_each = true,
             ("unpreventable", "") => activity.tags |= Trait::Unpreventable,
             ("through", "seals") => activity.passes_seals = true,
             ("costs", "amount") => activity.costs_amount = true,
+            ("costs", _) => {
+                let price = |text: &str| Ok(number("a cost", text.trim(), 1..=999)? as i16);
+                activity.prices = rest.split(',').map(price).collect::<Result<_, Refusal>>()?;
+                activity.costs_amount = true;
+            }
+            ("amount", _) if let Some(most) = rest.strip_prefix("up to ") => {
+                activity.most_amount = Some(self.formula(most)?)
+            }
             ("magical", "") => activity.tags |= Trait::Magical,
+            ("teleports", "") => activity.tags |= Trait::Teleport,
+            ("no", "dispelling") => activity.resists_dispelling = true,
+            ("as", _) if let Some(level) = rest.strip_prefix("spell ") => {
+                activity.spell_level = Some(number("a spell's level", level, 0..=9)? as u8)
+            }
             ("again", _) => {
                 let Part { head, block, .. } = Part::read(rest)?;
                 let other = block.map(|block| self.activity(block).map(Box::new)).transpose()?;

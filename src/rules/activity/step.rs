@@ -71,6 +71,8 @@ pub(crate) struct Save {
     pub dc: Option<Formula>,
     /// Whether a success takes half the damage.
     pub half: bool,
+    /// Whether it is only rolled, as nothing depends on it.
+    pub is_bare: bool,
     pub edge: Option<Edge>,
     /// The conditions and the damage that it is against.
     pub tags: Tags,
@@ -102,6 +104,8 @@ pub(crate) enum Answer {
         of: Name,
     },
     Cancel,
+    /// The spell waits for an action on the next turn of its caster.
+    Delay,
     /// The d20 counts as a 20.
     Twenty,
     /// The attack or the spell goes to the target of this step instead.
@@ -120,6 +124,8 @@ pub(crate) enum Consequence {
     Heal {
         formula: Formula,
         is_shared: bool,
+        /// The hit points above which it raises no one.
+        ceiling: Option<Formula>,
     },
     Temporary(Formula),
     LoseTemporary,
@@ -145,9 +151,20 @@ pub(crate) enum Consequence {
     },
     /// One more of a counter, even above its maximum.
     Create(Name),
+    /// Gives back a slot of this level, or makes one even above the maximum.
+    Slot {
+        level: Formula,
+        is_created: bool,
+    },
     /// What a short rest does for counters and effects.
     Rest,
     Use(Name),
+    /// The user tries the escape from something that holds the target.
+    Rescue,
+    /// Turns on a switch of the user's.
+    Switch(Name),
+    /// The magic item that this belongs to is gone.
+    Destroy,
     ExtraAction,
     Note(String),
 }
@@ -164,6 +181,8 @@ pub(crate) enum Removal {
     /// Only one of the effects that bring it.
     OneEffect(Vec<Name>),
     This,
+    /// What lasts until its bearer is woken.
+    Sleep,
     Concentration,
     /// Up to this level, or else that of the slot.
     Spells(Option<Formula>),
@@ -214,6 +233,7 @@ impl Step {
                 | Drain(formula)
                 | Tally(formula)
                 | Revive(formula)
+                | Slot { level: formula, .. }
                 | Regain { amount: formula, .. },
             ) => Some(formula),
             Self::Attack(attack) => attack.bonus.as_ref(),

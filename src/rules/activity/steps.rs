@@ -12,10 +12,10 @@ use crate::rules::{
 };
 
 /// The words that start a step, to offer in place of a slip.
-const KEYWORDS: &str = "apply attack bonus cancel check contest create damage dispel drain end \
+const KEYWORDS: &str = "apply attack bonus cancel check contest create damage delay destroy dispel drain end \
     exhaust explode fall forgo guard half halve heal if kill mark note pool proof redirect reduce \
-    refund regain release reroll rest revive roll save self source spare spend stabilise strike \
-    succeed survive tally temp then twenty use";
+    refund regain release reroll rescue rest revive roll save self source spare spend stabilise strike \
+    succeed survive switch tally temp then twenty use wake";
 
 impl Reader {
     fn steps(&mut self, text: &str) -> Result<Vec<Step>, Refusal> {
@@ -72,6 +72,7 @@ impl Reader {
             ("reroll", "" | "adv") => Answer::Reroll { has_advantage: rest == "adv" },
             ("halve", "") => Answer::Halve,
             ("cancel", "") => Answer::Cancel,
+            ("delay", "") => Answer::Delay,
             ("twenty", "") => Answer::Twenty,
             ("redirect", "") => Answer::Redirect,
             ("refund", "") => Answer::Refund,
@@ -96,10 +97,14 @@ impl Reader {
             matches!(word, "heal" | "temp" | "kill" | "fall" | "drain" | "revive" | "stabilise");
         Ok(Some(match (word, rest) {
             ("heal", _) => {
+                let (rest, ceiling) = rest
+                    .split_once(" up to ")
+                    .map_or((rest, None), |(rest, most)| (rest, Some(most)));
                 let shared = rest.strip_prefix("shared ");
                 Consequence::Heal {
                     formula: self.formula(shared.unwrap_or(rest))?,
                     is_shared: shared.is_some(),
+                    ceiling: ceiling.map(|most| self.formula(most)).transpose()?,
                 }
             }
             ("temp", _) => Consequence::Temporary(self.formula(rest)?),
@@ -134,8 +139,18 @@ impl Reader {
             }),
             ("dispel", "") => Consequence::End(Removal::Dispel),
             ("rest", "") => Consequence::Rest,
+            ("regain" | "create", _)
+                if let Some(level) = rest.strip_prefix("slot ")
+                    && !level.starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                Consequence::Slot { level: self.formula(level)?, is_created: word == "create" }
+            }
             ("create", _) => Consequence::Create(Name::lower(rest)),
             ("proof", "") => Consequence::Proof,
+            ("wake", "") => Consequence::End(Removal::Sleep),
+            ("rescue", "") => Consequence::Rescue,
+            ("switch", _) => Consequence::Switch(Name::lower(rest)),
+            ("destroy", "") => Consequence::Destroy,
             ("regain" | "spend", _) => self.counting(rest, word == "spend")?,
             ("use", _) => Consequence::Use(Name::lower(rest)),
             ("extra", "action") => Consequence::ExtraAction,
@@ -278,7 +293,8 @@ impl Reader {
         let (failure, success) = (self.steps(failure)?, self.steps(success)?);
         self.save_around = outer;
         let tags = Step::tags_of(&failure);
-        Ok(Save { checks, is_of_casting, dc, half, edge, tags, failure, success })
+        let is_bare = !is_save && dc.is_none() && failure.is_empty() && success.is_empty();
+        Ok(Save { is_bare, checks, is_of_casting, dc, half, edge, tags, failure, success })
     }
 
     /// Takes `adv` or `dis if undead` off the words of an attack or a save.

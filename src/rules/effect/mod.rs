@@ -40,6 +40,19 @@ choices! {
         Sealed = "sealed",
         /// Sealed from all but its source.
         Swallowed = "sealed in its source",
+/// Sealed from all but those with an effect of the same name, whoever caused it.
+SealedWithLike = "sealed with its like",
+/// Spells and magic items on its bearer do nothing meanwhile.
+SuppressesMagic = "suppresses magic",
+/// To magic, it is of the chosen type.
+Masked = "counts as choice",
+/// A change of shape, which every `shape` is too.
+Shift = "shift",
+NoHarm = "no harm",
+NoTeleporting = "no teleporting",
+ReactionEachTurn = "reaction each turn",
+/// Its bearer can loose the chosen spell once, at the level of its `amount`.
+HoldsSpell = "holds spell",
         /// A mark that the book moves only once the one marked has dropped.
         StaysPut = "stays put",
         NoShortRests = "no short rests",
@@ -76,6 +89,8 @@ choices! {
         Usual = "usual",
         /// Stands for a spell of its bearer's that can be rolled again.
         SpellIsUp = "spell is up",
+/// Stands for a spell that its bearer has begun, and can finish with an action.
+SpellWaits = "spell waits",
         /// Keeps off the action that it is named after.
         Proof = "proof against it",
     }
@@ -97,6 +112,8 @@ pub(crate) struct Effect {
     pub triggers: Vec<Activity>,
     /// What its bearer can do meanwhile.
     pub grants: Vec<(Name, Activity)>,
+    /// The actions and traits of its own that its bearer still has in a shape.
+    pub keeps: Vec<Name>,
     /// What must be true of an act for its seal to stop that.
     pub seal: Requirement,
     /// The `amount` that it starts with, and ends without.
@@ -190,6 +207,12 @@ impl Effect {
     pub(crate) fn is_among(&self, name: Name) -> bool {
         self.is(Quality::Curse) && name == name!("curses")
             || self.is(Quality::Disease) && name == name!("diseases")
+            || (self.is(Quality::Shift) || self.is_shape()) && name == name!("shifts")
+    }
+
+    /// The check that its bearer can end it with.
+    pub(crate) fn escape(&self) -> Option<&Activity> {
+        self.grants.iter().find(|(name, _)| *name == name!("escape")).map(|(_, escape)| escape)
     }
 
     pub(crate) fn is_shape(&self) -> bool {

@@ -74,6 +74,11 @@ impl Reader {
                 effect.add_words(&words(quality))?;
                 effect.seal = Requirement::read(test, true, self)?;
             }
+            "keeps" if Quality::lookup(text).is_none() => {
+                let names =
+                    text[first.len()..].split(',').map(str::trim).filter(|name| !name.is_empty());
+                effect.keeps.extend(names.map(Name::lower))
+            }
             "charges" if split_change(text).0.is_none() => {
                 effect.charges = Some(self.formula(&text[first.len()..])?)
             }

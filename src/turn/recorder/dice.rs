@@ -183,6 +183,12 @@ impl Dice for Recorder<'_> {
         let mut unrolled = terms.to_vec();
         self.throw(&mut take, |dice| {
             for unit in units(terms)? {
+                if let Some(formula) =
+                    terms[unit.first].pair_formula(true).filter(|_| unit.terms == 1)
+                {
+                    terms[unit.first].settle_pair(formula.total(dice)?);
+                    continue;
+                }
                 let before = dice.thrown.len();
                 let value = Fragment::sum([unit.signed()]).total(dice)?;
                 unrolled[unit.first].count_explosions(dice.thrown.len() - before);

@@ -9,6 +9,7 @@ use crate::combat::{
 };
 use crate::engine::{self, Error, Fragment, Hit, Outcome, Remark, Role};
 use crate::narrate::defence_remarks;
+use crate::rules::Number;
 use crate::rules::{Change, Check, Name, formula_name};
 use crate::turn::tape::{Thrower, Thrown};
 
@@ -106,6 +107,30 @@ impl Recorder<'_> {
         outcome.remarks.extend(cause.map(|cause| Remark::Other(cause.to_owned())));
         self.log.d20s.push((test.purpose, test.subject, self.log.outcomes.len()));
         self.log.outcomes.push(outcome);
+    }
+
+    /// The roll and the DC of the one outcome so far, which is from now on taken for this d20.
+    pub(crate) fn only_d20(
+        &mut self,
+        purpose: Purpose,
+        subject: Id,
+    ) -> Option<(D20Roll, Option<i32>)> {
+        let [Outcome { roll, verdict, .. }] = &self.log.outcomes[..] else { return None };
+        let goal = match verdict {
+            Some(engine::Verdict::Target(over)) => {
+                Some(i32::try_from(i128::from(roll.total) - over).ok()?)
+            }
+            Some(_) => return None,
+            None => None,
+        };
+        // A total from the table does not say what the d20 showed.
+        let natural =
+            roll.dice.iter().find(|die| die.kept && die.sides == 20).map_or(10, |die| die.value);
+        self.log.d20s.push((purpose, subject, 0));
+        Some((
+            D20Roll { natural: Number::held(natural), total: Number::held(roll.total), told: None },
+            goal,
+        ))
     }
 
     pub(super) fn log_roll(&mut self, rolled: Rolled) {
@@ -259,6 +284,7 @@ impl Sink for Recorder<'_> {
             }
             Event::Blocked { .. } => self.log.was_blocked = true,
             Event::Owed { who, roll } => self.owed.push((who, roll)),
+            Event::Item { who, fate } => self.items.push((who, fate)),
             _ => {}
         }
         self.narrator.hear(combat, event);

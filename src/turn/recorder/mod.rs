@@ -13,6 +13,8 @@ pub(super) use log::remark_of;
 use super::tape::{Place, Thrower};
 use super::told::Settled;
 use super::{Script, Tape, Told, refusal_of};
+use crate::combat::Fault;
+use crate::combat::ItemFate;
 use crate::combat::{Acceptance, Act, Chooser, Combat, Id, Offer, Owed, Play, Usable, Verdict};
 use crate::engine::{Cause, Error, LinePart, Outcome, Random, Remark, Session};
 use crate::narrate::Narrator;
@@ -32,6 +34,7 @@ pub(crate) struct Recorder<'r> {
     /// What could have answered a roll, and has not.
     pub offers: Vec<Offered>,
     pub owed: Vec<(Id, Owed)>,
+    pub items: Vec<(Id, ItemFate)>,
     /// What the log calls the rolls that come next. Without it, each is called for what it is.
     pub text: Option<Arc<str>>,
     /// The names of the combatants, as far as they have been seen.
@@ -85,6 +88,7 @@ impl<'r> Recorder<'r> {
             answers: Vec::new(),
             offers: Vec::new(),
             owed: Vec::new(),
+            items: Vec::new(),
             text: None,
             names: Vec::new(),
             stroke: 0,
@@ -207,7 +211,7 @@ impl Chooser for Recorder<'_> {
     fn answer(
         &mut self,
         combat: &Combat,
-        Offer { moment, usable, context, stake }: &Offer,
+        Offer { moment, usable, context, stake, passed }: &Offer,
     ) -> Option<Acceptance> {
         let mut occasion = Occasion {
             who: self.name(context.actor)?,
@@ -247,7 +251,9 @@ impl Chooser for Recorder<'_> {
             answers: context.other,
             ..Act::new(context.actor, **usable, targets)
         };
-        if let Err(fault) = combat.settled(&act) {
+        let repeated =
+            targets.iter().any(|target| passed.contains(target)).then_some(Fault::RepeatedTarget);
+        if let Some(fault) = repeated.or(combat.settled(&act).err()) {
             self.fault = Some(Cause::Rules(refusal_of(fault, combat, &act).to_string()));
         }
         Some(reply.clone())

@@ -1,0 +1,130 @@
+//! Takes an act to each of its targets, as far as it reaches them.
+
+use smallvec::SmallVec;
+
+use super::Play;
+use crate::combat::{
+    Act, ActiveEffect, Blocked, Context, Cost, Event, Host, Id, Kind, Offer, Targets, Usable,
+};
+use crate::rules::Ending;
+use crate::rules::{Moment, Quality, Reach, Step, Time, Trait, name};
+
+impl<H: Host> Play<'_, H> {
+    pub(super) fn reach_targets(&mut self, act: &Act, context: Context) {
+        let steps = &act.usable.activity.steps;
+        if steps.is_empty()
+            && (act.riders().is_empty() || !self.combat.routines(act.actor, &act.usable).is_empty())
+        {
+            return;
+        }
+        if let Some(Step::Pool { formula, steps }) =
+            steps.iter().find(|step| matches!(step, Step::Pool { .. }))
+        {
+            self.pool(act, formula, steps, &context);
+        }
+        if let Reach::Leaps(_) = act.usable.activity.reach {
+            return self.leap(act, &context);
+        }
+        self.shared = (act.targets.len() > 1).then(SmallVec::new);
+        if self.shared.is_some() {
+            self.roll_shared_damage(act, &context);
+        }
+        for (place, &target) in act.targets.iter().enumerate() {
+            self.reach(act, target, place == 0, &context);
+        }
+        self.shared = None;
+    }
+
+    /// True if the act can leap on from there.
+    #[inline]
+    fn reach(&mut self, act: &Act, target: Id, is_first: bool, context: &Context) -> bool {
+        let mut context =
+            Context { target: Some(target), other: act.answers.or(Some(target)), ..*context };
+        if is_first && !act.lacks_first {
+            context.facts.tags |= Trait::First;
+        }
+        let is_foe = || {
+            self.combat.is_dummy(target) || self.combat[target].side != self.combat[act.actor].side
+        };
+        if !self.combat[act.actor].effects.is_empty()
+            && (act.usable.activity.harms || act.usable.locals.is_spell)
+            && is_foe()
+        {
+            self.end_on(act.actor, Ending::Hostile);
+        }
+        context.locals.choice = act.choice_for(target).or(context.locals.choice);
+        match self.reached(act, target, &context) {
+            Ok(other) => {
+                (context.target, context.other) = (Some(other), act.answers.or(Some(other)));
+                self.resolve_act(act, &context)
+            }
+            Err(why) => {
+                self.tell(Event::Blocked { target, why });
+                self.tell(Event::Unharmed { target });
+                false
+            }
+        }
+    }
+
+    /// Goes to those who are named for as long as the dice match, and then offers to go further.
+    fn leap(&mut self, act: &Act, context: &Context) {
+        let (mut passed, most) = (Targets::new(), self.combat.most_targets(act));
+        let (name, kind, time, cost) = (name!("leap"), Kind::Granted, Time::Free, Cost::Free);
+        let usable = &Usable { name, kind, time, cost, limit: None, ..act.usable };
+        let mut next = act.targets.first().copied();
+        while let Some(target) = next {
+            passed.push(target);
+            if !self.reach(act, target, passed.len() == 1, context) || passed.len() >= most {
+                return;
+            }
+            let context = &Context { target: Some(target), other: Some(target), ..*context };
+            let offer =
+                Offer { moment: Moment::Hit, usable, context, stake: None, passed: &passed };
+            next = act.targets.get(passed.len()).copied().or_else(|| {
+                let reply = self.host.answer(self.combat, &offer)?;
+                reply.targets.into_iter().find(|other| !passed.contains(other))
+            });
+        }
+    }
+
+    /// Whom the act comes to that is aimed at `target`, or why it does nothing.
+    #[inline]
+    fn reached(&mut self, act: &Act, target: Id, context: &Context) -> Result<Id, Blocked> {
+        let name = act.usable.name;
+        let is_proof = |one: &ActiveEffect| {
+            one.effect.is(Quality::Proof)
+                && one.source == Some(act.actor)
+                && one.locals.choice == Some(name)
+        };
+        if !self.combat.is_fit(act, target) {
+            return Err(Blocked::Unfit(name));
+        }
+        if self.combat[target].effects.iter().any(is_proof) {
+            return Err(Blocked::Proof(name));
+        }
+        if let Some(seal) = self
+            .combat
+            .seal_against(target, act, context)
+            .filter(|_| !act.usable.activity.passes_seals)
+        {
+            return Err(Blocked::Cancelled(seal));
+        }
+        let activity = act.usable.activity;
+        if activity.is_once_each && !self.combat.is_dummy(target) {
+            if self.combat.used_once.contains(&(target, name)) {
+                return Err(Blocked::Caught(name));
+            }
+            self.combat.used_once.push((target, name));
+        }
+        // An attack asks once it knows what kind of attack it is, and plain damage is aimed by no one.
+        if !self.minds_being_targeted(target)
+            || self.combat.is_dummy(act.actor)
+            || !activity.harms
+            || activity.attacks()
+        {
+            return Ok(target);
+        }
+        let facts = context.facts.with(Step::tags_of(&activity.steps));
+        self.target(target, &Context { facts, ..*context })
+    }
+}
