@@ -7,7 +7,6 @@ mod scene;
 mod standing;
 pub(crate) mod stat_block;
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 pub(crate) use foe::Foe;
@@ -16,7 +15,7 @@ pub(crate) use prepared::{Encounters, Prepared};
 pub(crate) use scene::{Files, Scene, Who, World};
 pub(crate) use standing::{Standing, Status};
 
-use crate::character::{KeptEffect, KeptTimer};
+use crate::character::KeptEffect;
 use crate::engine::is_function;
 use crate::rules::{Refusal, Set, Time, formula_name};
 use crate::syntax::{check_definable, fold};
@@ -45,8 +44,6 @@ pub(crate) struct Participant {
     pub taken: Set<Time>,
     /// What counts once a turn, and has in this one.
     pub used_once: Vec<String>,
-    /// The timers that a file of version 1 has here, until they move to the effects of these names.
-    pub old_timers: BTreeMap<String, KeptTimer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,8 +80,8 @@ impl Participant {
     pub(crate) const INITIATIVE: RangeInclusive<i32> = -99..=999;
 
     pub(crate) fn new(name: String, fighter: Fighter) -> Self {
-        let (initiative, has_acted, taken, used_once, old_timers) = Default::default();
-        Self { name, initiative, fighter, has_acted, taken, used_once, old_timers }
+        let (initiative, has_acted, taken, used_once) = Default::default();
+        Self { name, initiative, fighter, has_acted, taken, used_once }
     }
 
     /// What effects and the log call it: a character goes by the name of its sheet.

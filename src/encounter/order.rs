@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::{Fight, Participant};
-use crate::character::KeptTimer;
 
 /// One member's turn in one round.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,37 +57,6 @@ impl Fight {
         }));
         for (name, note) in notes {
             self.member_mut(&name).into_iter().for_each(|member| member.has_acted = note);
-        }
-    }
-
-    /// The turn whose start ends a timer: the reverse of `timer_until`.
-    pub(crate) fn turn_of(&self, timer: &KeptTimer) -> Turn {
-        let whose =
-            self.members.iter().find(|member| Some(member.own_name()) == timer.whose.as_deref());
-        let mut turn = Turn {
-            round: self.now.as_ref().map_or(0, |now| now.round) + 1,
-            turn: whose.map(|one| one.name.clone()).unwrap_or_default(),
-        };
-        turn.round += timer.left - self.timer_until(&turn).left;
-        turn
-    }
-
-    /// The timer of a member's effect that is to end as a turn starts.
-    pub(crate) fn timer_until(&self, end: &Turn) -> KeptTimer {
-        let order = self.order();
-        let place = |turn: &Turn| {
-            self.member(&turn.turn)
-                .and_then(|member| order.iter().position(|one| one.name == member.name))
-        };
-        let (now, last) = (
-            self.now.as_ref().map_or((0, Some(usize::MAX)), |now| (now.round, place(now))),
-            place(end).or(Some(0)),
-        );
-        let left = end.round.saturating_sub(now.0).saturating_add((last > now.1).into()).max(1);
-        KeptTimer {
-            left,
-            whose: last.and_then(|place| Some(order.get(place)?.own_name().to_owned())),
-            at_end: false,
         }
     }
 }

@@ -199,11 +199,7 @@ impl Scene {
                 .map(|foe| (&foe.effects, &foe.concentration))
                 .or(sheet.map(|sheet| (&sheet.state.effects, &sheet.state.concentration)))
                 .unzip();
-            let timers = held
-                .into_iter()
-                .flatten()
-                .flat_map(|held| &held.timer)
-                .chain(member.iter().flat_map(|member| member.old_timers.values()));
+            let timers = held.into_iter().flatten().flat_map(|held| &held.timer);
             let others = effects
                 .into_iter()
                 .flat_map(|all| all.iter())
@@ -216,11 +212,11 @@ impl Scene {
             foe.into_iter().for_each(|foe| foe.restore(&mut self.combat, id, &find));
             sheet.into_iter().for_each(|sheet| sheet.restore(&mut self.combat, id, &find));
             self.loaded.push(self.combat[id].clone());
-            member.iter().for_each(|member| self.load_member(id, member, &find));
+            member.iter().for_each(|member| self.load_member(id, member));
         }
     }
 
-    fn load_member(&mut self, id: Id, member: &Participant, find: crate::character::Find) {
+    fn load_member(&mut self, id: Id, member: &Participant) {
         self.combat[id].taken = member.taken;
         self.combat.used_once.extend(member.used_once.iter().map(|name| (id, Name::of(name))));
         // A timer that goes by someone who has left goes by its bearer from then on.
@@ -229,12 +225,7 @@ impl Scene {
             timer
         };
         for mut effect in std::mem::take(&mut self.combat[id].effects) {
-            let old = member
-                .old_timers
-                .iter()
-                .find(|(name, _)| effect.name.is(name))
-                .map(|(_, timer)| timer.running(id, find));
-            effect.timer = old.or(effect.timer).map(|timer| anchored(timer, self));
+            effect.timer = effect.timer.map(|timer| anchored(timer, self));
             self.combat.restore_effect(id, effect);
         }
         if let Some(mut held) = self.combat[id].concentration {
@@ -295,7 +286,7 @@ impl Scene {
                 let used = combat.used_once.iter().filter(|(user, _)| *user == id && is_under_way);
                 member.used_once = used.map(|(_, name)| name.to_string()).collect();
                 member.taken = if is_under_way { combat[id].taken } else { Default::default() };
-                member.old_timers.retain(|_, _| combat.is_dummy(id));
+
                 if let (Fighter::Monster(foe), true) = (&mut member.fighter, has_changed) {
                     foe.keep(combat, id);
                 }

@@ -95,13 +95,9 @@ impl Game {
     /// A plain number, such as the 7 of `/damage 7`, is no roll and stays out of the history.
     pub(super) fn reply_with(&mut self, amount: Amount, message: String) -> Reply {
         let Amount { line, outcome } = amount;
-        let entry = (!outcome.roll.dice.is_empty()).then(|| self.record(&line, vec![outcome]));
+        let entry = (!outcome.roll.dice.is_empty())
+            .then(|| self.record_as(self.playing.clone(), &line, vec![outcome]));
         Reply { entries: entry.into_iter().collect(), ..Reply::saying(message) }
-    }
-
-    pub(super) fn record(&mut self, line: &str, outcomes: Vec<Outcome>) -> Entry {
-        let character = self.playing_name().map(str::to_owned);
-        self.record_as(character, line, outcomes)
     }
 
     /// `owner` is whoever rolled it: a character, or a monster of the fight.
@@ -111,9 +107,6 @@ impl Game {
         line: &str,
         outcomes: Vec<Outcome>,
     ) -> Entry {
-        let entry = Entry::new(Timestamp::now(), owner, line.to_owned(), logged(outcomes));
-        self.note_entry(entry.time);
-        self.store.record(entry.clone());
-        entry
+        self.record(Entry::new(Timestamp::now(), owner, line.to_owned(), logged(outcomes)))
     }
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::play::Answerable;
 use super::{Error, Game, Reply, Result};
 use crate::character::{Character, Refusal};
-use crate::store::{Revision, StoreError, Transaction};
+use crate::store::{Entry, Revision, StoreError, Transaction};
 
 /// Each step holds two texts of each file that it changed.
 const MOST_STEPS: usize = 200;
@@ -21,8 +21,6 @@ pub(super) struct UndoSteps {
     open: UndoStep,
     /// Whether it has seen to what is offered and owed.
     pub keeps_offers: bool,
-    /// The entries of the log whose steps are undone, by their times.
-    taken_back: Vec<Timestamp>,
 }
 
 /// All that one command changed.
@@ -103,14 +101,11 @@ impl Game {
         self.steps.open = UndoStep::default();
     }
 
-    /// Notes that an entry of the log belongs to the running command.
-    pub(super) fn note_entry(&mut self, time: Timestamp) {
-        self.steps.open.entries.push(time);
-    }
-
-    /// Whether what the rolls of an entry did has been undone.
-    pub(crate) fn is_undone(&self, entry: &crate::store::Entry) -> bool {
-        self.steps.taken_back.contains(&entry.time)
+    /// Writes an entry into the history, as one of the running command's.
+    pub(super) fn record(&mut self, entry: Entry) -> Entry {
+        self.steps.open.entries.push(entry.time);
+        self.store.record(entry.clone());
+        entry
     }
 
     pub(super) fn undo(&mut self) -> Result<Reply> {
@@ -118,6 +113,7 @@ impl Game {
         let reversed = self
             .reverse(&step)
             .map_err(|why| refusal("undo", step, why, |step| self.steps.done.push_back(step)))?;
+        reversed.entries.iter().for_each(|time| self.store.mark_entry(*time, true));
         let reply = Reply::saying(format!("Undid: {}.", reversed.what));
         self.steps.undone.push(reversed);
         Ok(reply)
@@ -128,6 +124,7 @@ impl Game {
         let reversed = self
             .reverse(&step)
             .map_err(|why| refusal("redo", step, why, |step| self.steps.undone.push(step)))?;
+        reversed.entries.iter().for_each(|time| self.store.mark_entry(*time, false));
         let reply = Reply::saying(format!("Redid: {}.", reversed.what));
         self.steps.done.push_back(reversed);
         Ok(reply)
@@ -144,12 +141,6 @@ impl Game {
             self.playing.clone_from(&step.played_before);
         }
         let (what, played_after) = (step.what.clone(), self.playing.clone());
-        for time in &step.entries {
-            match self.steps.taken_back.iter().position(|other| other == time) {
-                Some(place) => drop(self.steps.taken_back.remove(place)),
-                None => self.steps.taken_back.push(*time),
-            }
-        }
         self.owed.clear();
         let answerable = std::mem::replace(&mut self.answerable, step.answerable.clone());
         Ok(UndoStep {

@@ -9,6 +9,7 @@ use super::effect_file::{
     CONCENTRATION_KEYS, decode_concentration, decode_effects, encode_concentration, encode_effects,
     uses_gone,
 };
+use super::migrations::ENDS;
 use super::patch::{FIXED_KEYS, Keys, NAMES};
 use super::problem::Problem;
 use super::source::{Pair, Source, VERSION_KEY, pairs_in, pick};
@@ -18,12 +19,11 @@ use crate::rules::input::{label, line};
 use crate::rules::{Refusal, RulesYear, book, key};
 use crate::syntax::check_definable;
 
-const ROUND: &str = "round";
-const TURN: &str = "turn";
-const MEMBERS: &str = "members";
+pub(super) const ROUND: &str = "round";
+pub(super) const TURN: &str = "turn";
+pub(super) const MEMBERS: &str = "members";
 
 const INITIATIVE: &str = "initiative";
-const ENDS: &str = "ends";
 const CHARACTER: &str = "character";
 const MONSTER: &str = "monster";
 const RULES: &str = "rules";
@@ -67,19 +67,15 @@ const MEMBER_KEYS: [&str; 22] = [
     CONCENTRATION_KEYS[2],
 ];
 
-/// When the conditions of a member end, as a file of version 1 has it.
-type Endings = Vec<(String, Turn)>;
-
 impl Document for Fight {
     const KEYS: &'static Keys = &Keys { below: |_| Some(&NAMES), ..FIXED_KEYS };
 
     fn decode(source: &Source, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
         let [_, round, turn, members] =
             pick(source.pairs(), [VERSION_KEY, ROUND, TURN, MEMBERS], problems)?;
-        let (mut fight, mut endings) = (Self::default(), Vec::new());
+        let mut fight = Self::default();
         for pair in pairs_in(members)? {
-            let (member, ends) = decode_member(pair, problems)?;
-            endings.push(ends);
+            let member = decode_member(pair, problems)?;
             let same_sheet = member.character().and_then(|name| fight.member_for(name));
             if let Some(first) = fight.member(&member.name).or(same_sheet) {
                 return Err(pair.problem(FightError::AlreadyIn(first.name.clone())));
@@ -95,10 +91,6 @@ impl Document for Fight {
         {
             problems.push(pair.problem(fight.unknown(&now.turn)));
         }
-        for (place, ends) in endings.into_iter().enumerate() {
-            fight.members[place].old_timers =
-                ends.into_iter().map(|(name, end)| (name, fight.timer_until(&end))).collect();
-        }
         Ok(fight)
     }
 
@@ -107,7 +99,7 @@ impl Document for Fight {
         if let Some(Turn { round, turn }) = &self.now {
             table.extend([(ROUND, whole(*round)), (TURN, value(turn))]);
         }
-        let members = self.members.iter().map(|member| (&member.name, encode_member(member, self)));
+        let members = self.members.iter().map(|member| (&member.name, encode_member(member)));
         table.insert(MEMBERS, Item::Table(members.collect()));
         table
     }
@@ -126,18 +118,18 @@ fn names(pair: Option<Pair>) -> Result<Vec<String>, Problem> {
     pair.texts()?.iter().map(|text| label(text).map_err(|why| pair.problem(why))).collect()
 }
 
-fn decode_turn(round: Option<Pair>, turn: Option<Pair>) -> Result<Option<Turn>, Problem> {
+pub(super) fn decode_turn(
+    round: Option<Pair>,
+    turn: Option<Pair>,
+) -> Result<Option<Turn>, Problem> {
     let (round, turn) = (number(round, 1..=i32::MAX)?, turn.map(name).transpose()?);
     let is_given = round.is_some() || turn.is_some();
     Ok(is_given.then(|| Turn { round: round.unwrap_or(1), turn: turn.unwrap_or_default() }))
 }
 
-fn decode_member(
-    pair: Pair,
-    problems: &mut Vec<Problem>,
-) -> Result<(Participant, Endings), Problem> {
+fn decode_member(pair: Pair, problems: &mut Vec<Problem>) -> Result<Participant, Problem> {
     check_definable(pair.key).map_err(|why| pair.problem(format!("`{}`: {why}", pair.key)))?;
-    let [initiative, ends, acted, taken, once, character, of_foe @ ..] =
+    let [initiative, _ends, acted, taken, once, character, of_foe @ ..] =
         pick(pair.table()?, MEMBER_KEYS, problems)?;
     let fighter = match character {
         Some(character) => Fighter::Character(name(character)?),
@@ -152,18 +144,7 @@ fn decode_member(
     for (pair, time) in names(taken)?.into_iter().filter_map(|time| Some((taken?, time))) {
         member.taken.insert(time.parse().map_err(|why| pair.problem(why))?);
     }
-    let mut endings = Endings::new();
-    for ending in pairs_in(ends)? {
-        let [round, turn] = pick(ending.table()?, [ROUND, TURN], problems)?;
-        problems.extend(
-            member
-                .foe()
-                .and_then(|foe| unknown_condition(foe, ending.key))
-                .map(|why| ending.problem(why)),
-        );
-        endings.extend(decode_turn(round, turn)?.map(|when| (ending.key.into(), when)));
-    }
-    Ok((member, endings))
+    Ok(member)
 }
 
 fn decode_foe(
@@ -267,29 +248,14 @@ fn list<'n>(names: impl IntoIterator<Item = &'n str>) -> Option<Item> {
     Some(Array::from_iter(names)).filter(|names| !names.is_empty()).map(value)
 }
 
-fn encode_member(member: &Participant, fight: &Fight) -> Item {
+fn encode_member(member: &Participant) -> Item {
     let mut table = member.foe().map(encode_foe).unwrap_or_default();
-    let ends: InlineTable = member
-        .old_timers
-        .iter()
-        .map(|(name, timer)| {
-            let Turn { round, turn } = fight.turn_of(timer);
-            (
-                name,
-                InlineTable::from_iter([
-                    (ROUND, toml_edit::Value::from(i64::from(round))),
-                    (TURN, turn.into()),
-                ]),
-            )
-        })
-        .collect();
     let items = [
         (CHARACTER, member.character().map(value)),
         (INITIATIVE, member.initiative.map(whole)),
         (ACTED, member.has_acted.map(value)),
         (TAKEN, list(member.taken.iter().map(|time| time.name()))),
         (ONCE, list(member.used_once.iter().map(String::as_str))),
-        (ENDS, (!ends.is_empty()).then(|| value(ends))),
     ];
     table.extend(items.into_iter().filter_map(|(key, item)| Some((key, item?))));
     Item::Table(table)

@@ -1,12 +1,15 @@
-//! `history.jsonl`: every roll, one entry a line.
+//! `history.jsonl`: every roll, one entry a line. `undone.jsonl` says which were taken back.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::io::{self, Read, Seek, SeekFrom};
 
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::appender::Appender;
 use super::entry::{Entry, MOST_ROLLS};
-use super::{Problem, disk};
+use super::{Paths, Problem};
 
 /// A longer line of the file is passed over in the search for the newest entries.
 const LONGEST_LINE: usize = 8 << 20;
@@ -16,75 +19,69 @@ const MOST_PARSED: usize = 16 << 20;
 
 #[derive(Debug)]
 pub(crate) struct History {
-    path: PathBuf,
-    waiting: VecDeque<Entry>,
-    failure: Option<Problem>,
+    entries: Appender<Entry>,
+    marks: Appender<Mark>,
+    /// The last mark of each entry that has one.
+    undone: BTreeMap<Timestamp, bool>,
+}
+
+/// An undo or a redo of the entry that has this time.
+#[derive(Debug, Serialize, Deserialize)]
+struct Mark {
+    time: Timestamp,
+    undone: bool,
 }
 
 impl History {
-    pub(super) fn new(path: PathBuf) -> Self {
-        Self { path, waiting: VecDeque::new(), failure: None }
+    pub(super) fn new(paths: &Paths) -> Self {
+        let marks = Appender::new(paths.undone.clone());
+        let lines = marks.lines().into_iter().flatten().map_while(Result::ok);
+        let undone = lines.filter_map(|line| serde_json::from_slice(&line).ok());
+        let undone = undone.map(|Mark { time, undone }| (time, undone)).collect();
+        Self { entries: Appender::new(paths.history.clone()), marks, undone }
     }
 
     pub(super) fn failure(&self) -> Option<&Problem> {
-        self.failure.as_ref()
+        self.entries.failure.as_ref().or(self.marks.failure.as_ref())
     }
 
     pub(super) fn append(&mut self, mut entry: Entry) {
         entry.rolls_left_out = entry.rolls.len().checked_sub(MOST_ROLLS).filter(|more| *more > 0);
         entry.rolls.truncate(MOST_ROLLS);
-        self.waiting.push_back(entry);
-        self.flush();
+        self.entries.append(entry);
+    }
+
+    pub(super) fn mark(&mut self, time: Timestamp, undone: bool) {
+        self.undone.insert(time, undone);
+        self.marks.append(Mark { time, undone });
+    }
+
+    /// Whether what the rolls of an entry did has been taken back.
+    pub(crate) fn is_undone(&self, entry: &Entry) -> bool {
+        self.undone.get(&entry.time) == Some(&true)
     }
 
     pub(super) fn flush(&mut self) {
-        while let Some(entry) = self.waiting.front() {
-            self.failure = self.write(entry).map_err(Problem::io(&self.path)).err();
-            if self.failure.is_some() {
-                return;
-            }
-            self.waiting.pop_front();
-        }
-    }
-
-    fn write(&self, entry: &Entry) -> io::Result<()> {
-        disk::create_parent(&self.path)?;
-        let mut file = File::options().read(true).append(true).create(true).open(&self.path)?;
-        let mut last = [b'\n'];
-        if file.metadata()?.len() > 0 {
-            file.seek(SeekFrom::End(-1))?;
-            file.read_exact(&mut last)?;
-        }
-        // A torn line is ended first, so that it spoils no other.
-        let mut line = if last == [b'\n'] { Vec::new() } else { vec![b'\n'] };
-        serde_json::to_writer(&mut line, entry)?;
-        line.push(b'\n');
-        // One write, so that the lines of two processes cannot mix.
-        file.write_all(&line)
-    }
-
-    fn open(&self) -> Result<Option<File>, Problem> {
-        disk::if_present(File::open(&self.path)).map_err(Problem::io(&self.path))
+        self.entries.flush();
+        self.marks.flush();
     }
 
     /// The newest `count` entries, oldest first. Only the end of the file is read.
     pub(crate) fn last(&self, count: usize) -> Result<Vec<Entry>, Problem> {
-        let mut entries = match self.open()? {
-            Some(file) => newest(file, count).map_err(Problem::io(&self.path))?,
+        let mut entries = match self.entries.open()? {
+            Some(file) => newest(file, count).map_err(Problem::io(&self.entries.path))?,
             None => Vec::new(),
         };
         entries.reverse();
-        entries.extend(self.waiting.iter().cloned());
+        entries.extend(self.entries.waiting.iter().cloned());
         Ok(entries.split_off(entries.len().saturating_sub(count)))
     }
 
     /// Every entry, oldest first, read as it is needed. Stop at the first error.
     pub(crate) fn all(&self) -> Result<impl Iterator<Item = Result<Entry, Problem>>, Problem> {
-        let lines = self.open()?.into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
-        let saved = lines.filter_map(|line| {
-            line.map(|line| Entry::parse(&line)).map_err(Problem::io(&self.path)).transpose()
-        });
-        Ok(saved.chain(self.waiting.iter().cloned().map(Ok)))
+        let lines = self.entries.lines()?;
+        let saved = lines.filter_map(|line| line.map(|line| Entry::parse(&line)).transpose());
+        Ok(saved.chain(self.entries.waiting.iter().cloned().map(Ok)))
     }
 }
 
@@ -132,8 +129,6 @@ fn newest(mut file: File, count: usize) -> io::Result<Vec<Entry>> {
 
 #[cfg(test)]
 mod tests {
-    use jiff::Timestamp;
-
     use super::*;
     use crate::store::entry::{LoggedRoll, MOST_TEXT};
 
@@ -144,7 +139,7 @@ mod tests {
     #[test]
     fn the_last_entries_are_found_across_blocks() {
         let home = tempfile::tempdir().unwrap();
-        let mut history = History::new(home.path().join("history.jsonl"));
+        let mut history = History::new(&Paths::under(home.path()));
         let mut entries: Vec<_> = (0..2000).map(entry).collect();
         entries[1500] = entry("long".repeat(50_000));
         entries.iter().for_each(|entry| history.append(entry.clone()));
@@ -155,11 +150,11 @@ mod tests {
     #[test]
     fn what_a_line_writes_is_limited_and_its_totals_stay() {
         let home = tempfile::tempdir().unwrap();
-        let mut history = History::new(home.path().join("history.jsonl"));
+        let mut history = History::new(&Paths::under(home.path()));
         let detail = "龍".repeat(100);
         let rolls = vec![LoggedRoll { total: 4, detail, ..LoggedRoll::default() }; MOST_ROLLS + 5];
         history.append(Entry::new(Timestamp::UNIX_EPOCH, None, "many".into(), rolls));
-        assert!(history.path.metadata().unwrap().len() < 2 * MOST_TEXT as u64);
+        assert!(history.entries.path.metadata().unwrap().len() < 2 * MOST_TEXT as u64);
         let entry = history.last(1).unwrap().remove(0);
         assert_eq!((entry.rolls.len(), entry.rolls_left_out), (MOST_ROLLS, Some(5)));
         assert!(entry.rolls.iter().all(|roll| roll.total == 4 && roll.detail.ends_with("龍...")));
@@ -168,7 +163,7 @@ mod tests {
     #[test]
     fn a_huge_line_is_passed_over_by_the_log_and_stays_in_the_history() {
         let home = tempfile::tempdir().unwrap();
-        let mut history = History::new(home.path().join("history.jsonl"));
+        let mut history = History::new(&Paths::under(home.path()));
         for line in ["d4", &"x".repeat(LONGEST_LINE + 200_000), "d6"] {
             history.append(entry(line));
         }
@@ -179,11 +174,11 @@ mod tests {
     #[test]
     fn a_torn_line_costs_that_line_only() {
         let home = tempfile::tempdir().unwrap();
-        let mut history = History::new(home.path().join("history.jsonl"));
+        let mut history = History::new(&Paths::under(home.path()));
         history.append(entry("d4"));
         history.append(entry("d6"));
-        let text = std::fs::read(&history.path).unwrap();
-        std::fs::write(&history.path, &text[..text.len() - 9]).unwrap();
+        let text = std::fs::read(&history.entries.path).unwrap();
+        std::fs::write(&history.entries.path, &text[..text.len() - 9]).unwrap();
         history.append(entry("d8\x1b"));
         let all: Result<Vec<_>, _> = history.all().unwrap().collect();
         assert_eq!(all.unwrap(), [entry("d4"), entry("d8?")]);

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jiff::Timestamp;
 use unicode_normalization::UnicodeNormalization;
 
 use super::checked::content_problems;
@@ -10,6 +11,7 @@ use super::entry::Entry;
 use super::files::{Files, Watched};
 use super::history::History;
 use super::journal::{self, Unwritten};
+use super::migrations::FightTimers;
 use super::paths::Paths;
 use super::problem::{Problem, StoreError};
 use super::revision::Revision;
@@ -39,6 +41,7 @@ pub(crate) struct Store {
     decks: Watched<Decks>,
     state: Watched<State>,
     fight: Watched<Fight>,
+    fight_timers: Watched<FightTimers>,
     encounters: Watched<Encounters>,
     history: History,
     /// Changes that have not reached the disk, oldest first.
@@ -87,8 +90,9 @@ impl Store {
             decks: Watched::new(&paths.decks),
             state: Watched::new(&paths.state),
             fight: Watched::new(&paths.fight),
+            fight_timers: Watched::new(&paths.fight),
             encounters: Watched::new(&paths.encounters),
-            history: History::new(paths.history.clone()),
+            history: History::new(&paths),
             waiting: Vec::new(),
             abandoned: Vec::new(),
             content_problems: content_problems(&paths),
@@ -239,6 +243,11 @@ impl Store {
         self.history.append(entry);
     }
 
+    /// Notes an undo or a redo of the entry of the history that has this time.
+    pub(crate) fn mark_entry(&mut self, time: Timestamp, undone: bool) {
+        self.history.mark(time, undone);
+    }
+
     /// The characters that were renamed since the last call, here or elsewhere.
     pub(crate) fn take_renames(&mut self) -> Vec<Rename> {
         std::mem::take(&mut self.renames)
@@ -340,6 +349,7 @@ impl Store {
             self.decks.expire(path);
             self.state.expire(path);
             self.fight.expire(path);
+            self.fight_timers.expire(path);
             self.encounters.expire(path);
         }
         Ok(())
@@ -399,6 +409,7 @@ impl Store {
             | self.decks.refresh(&self.files)
             | self.state.refresh(&self.files)
             | self.fight.refresh(&self.files)
+            | self.fight_timers.refresh(&self.files)
             | self.encounters.refresh(&self.files)
     }
 
@@ -413,6 +424,10 @@ impl Store {
                 AnySheet::Blank(sheet) => blank_sheets.push(*sheet),
             }
         }
+        let mut fight = self.fight.value.clone().unwrap_or_default();
+        self.fight_timers.value.clone().unwrap_or_default().move_to(&mut fight, &mut characters);
+        // A file that is no fight has been reported already.
+        let timer_faults = if fight.is_on() { &self.fight_timers.problems[..] } else { &[] };
         let Contents { characters: old_characters, blank_sheets: old_blank, .. } = &self.contents;
         self.renames.extend(renames(old_characters, &characters, Character::name, |old, name| {
             let mut renamed = old.clone();
@@ -427,7 +442,7 @@ impl Store {
             decks: self.decks.value.clone().unwrap_or_default(),
             presets: self.presets.value.clone().unwrap_or_default(),
             state: self.state.value.clone().unwrap_or_default(),
-            fight: self.fight.value.clone().unwrap_or_default(),
+            fight,
             encounters: self.encounters.value.clone().unwrap_or_default(),
             problems: [
                 &self.content_problems[..],
@@ -437,6 +452,7 @@ impl Store {
                 &faults,
                 &self.state.problems,
                 &self.fight.problems,
+                timer_faults,
                 &self.encounters.problems,
             ]
             .concat(),

@@ -1,5 +1,6 @@
 //! Settings, presets, characters and history on disk. `docs/files.md` describes the formats.
 
+mod appender;
 mod blank_file;
 mod build_file;
 mod character_file;
@@ -19,6 +20,7 @@ mod history;
 mod import_file;
 mod journal;
 mod memory;
+mod migrations;
 mod patch;
 mod paths;
 mod picture;

@@ -20,6 +20,7 @@ pub(crate) struct Paths {
     pub history: PathBuf,
     /// The editor's drafts, and the files that it remembers.
     pub programs: PathBuf,
+    pub(super) undone: PathBuf,
     pub(super) checked: PathBuf,
     pub(super) lock: PathBuf,
     pub(super) journal: PathBuf,
@@ -54,6 +55,7 @@ impl Paths {
             encounters: home.join("encounters.toml"),
             trash: home.join("trash"),
             history: home.join("history.jsonl"),
+            undone: home.join("undone.jsonl"),
             programs: home.join("programs"),
             checked: home.join(".checked"),
             lock: home.join(".lock"),

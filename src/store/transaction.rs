@@ -22,7 +22,7 @@ use crate::tabletop::{AnySheet, BlankSheet, Decks};
 /// What `Store::change` hands to its operation. Each method sees what the earlier ones did, and
 /// all of it reaches the disk together or not at all.
 pub(crate) struct Transaction<'s> {
-    paths: &'s Paths,
+    pub(super) paths: &'s Paths,
     roster: &'s mut Roster,
     pub(super) staged: Staged,
 }
@@ -55,6 +55,7 @@ impl<'s> Transaction<'s> {
         name: &str,
         edit: impl FnOnce(&mut Character) -> Result<T, E>,
     ) -> Result<T, E> {
+        self.migrate_fight()?;
         self.edit_sheet(name, Character::name, edit)
     }
 
@@ -67,7 +68,7 @@ impl<'s> Transaction<'s> {
         self.edit_sheet(name, BlankSheet::name, edit)
     }
 
-    fn edit_sheet<D: Document, T, E: From<StoreError>>(
+    pub(super) fn edit_sheet<D: Document, T, E: From<StoreError>>(
         &mut self,
         name: &str,
         name_of: fn(&D) -> &str,
@@ -130,6 +131,7 @@ impl<'s> Transaction<'s> {
         &mut self,
         edit: impl FnOnce(&mut Fight) -> Result<T, E>,
     ) -> Result<T, E> {
+        self.migrate_fight()?;
         let path = &self.paths.fight;
         let text = self.read(path)?.unwrap_or_default();
         self.edit_text(path, &text, edit)
@@ -281,7 +283,7 @@ impl<'s> Transaction<'s> {
     }
 
     /// Changes a document that has a path of its own, and that a missing file stands for.
-    fn edit_file<D: Document, T, E: From<StoreError>>(
+    pub(super) fn edit_file<D: Document, T, E: From<StoreError>>(
         &mut self,
         path: &Path,
         edit: impl FnOnce(&mut D) -> Result<T, E>,

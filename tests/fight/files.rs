@@ -164,3 +164,28 @@ fn an_area_lands_on_all_or_none_when_the_app_is_killed() {
         assert_eq!(left, json!(vec![&left[0]; 5]));
     }
 }
+
+#[test]
+fn a_timer_of_version_1_moves_to_the_sheet_with_the_first_change() {
+    let home = Home::with_bo();
+    home.play("/on blinded").clean();
+    let timer = "initiative = 17\nends = { blinded = { round = 4, turn = \"Bo\" } }";
+    let fight = VERSION_1.replace("initiative = 17", timer);
+    home.write("fight.toml", &fight);
+    let listed = home.ok(&["encounter"]);
+    assert_eq!(home.read("fight.toml"), fight);
+    home.play("/set name Bea\n/set name Bo").clean();
+    assert!(!home.read("fight.toml").contains("ends ="));
+    assert_eq!(home.ok(&["encounter"]), listed);
+    has(&home.play(&"/next\n".repeat(4)).clean(), "Round 4: Bo's turn. Bo: blinded ends.");
+}
+
+#[test]
+fn an_undone_roll_is_still_marked_after_a_restart() {
+    let home = Home::with_bo();
+    home.play("/add ogre\nd4 vs ogre\nd6 vs ogre\nd8 vs ogre\n/undo\n/undo\n/redo").clean();
+    let entries = home.json(&["history"]);
+    let undone = entries.iter().filter(|entry| entry["undone"] == true);
+    assert_eq!(Vec::from_iter(undone.map(|entry| &entry["line"])), ["d8 vs ogre"]);
+    has(&home.ok(&["history"]), "d8 vs ogre  (undone)");
+}

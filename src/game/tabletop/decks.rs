@@ -157,8 +157,7 @@ impl Game {
         let players = (!players.is_empty()).then(|| format!(" for {}", players.join(", ")));
         let line = format!("/draw {count}{}{}", deck.name, players.unwrap_or_default());
         let entry = Entry::new(Timestamp::now(), self.playing_name().map(Into::into), line, rolls);
-        self.note_entry(entry.time);
-        self.store.record(entry.clone());
+        let entry = self.record(entry);
         Ok(Reply { entries: vec![entry], ..Reply::saying(format!("Left: {}.", state(&deck))) })
     }
 

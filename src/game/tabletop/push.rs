@@ -105,7 +105,7 @@ impl Game {
         let pushed =
             |roll| LoggedRoll { role: Some(LoggedRoll::PUSH.into()), call: call.clone(), ..roll };
         let entry = Entry::new(Timestamp::now(), character, line, logged(outcomes).map(pushed));
-        self.store.record(entry.clone());
+        let entry = self.record(entry);
         Ok(Reply { entries: vec![entry], ..Reply::saying(message) })
     }
 }

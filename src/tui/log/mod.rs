@@ -184,7 +184,9 @@ impl Log {
             let layout =
                 EntryLayout { theme, today: &self.today, width, most_rows: height.min(12), open };
             let rows = match self.aged(age) {
-                Some(entry) if game.is_undone(entry) => vec![layout.undone(entry)],
+                Some(entry) if game.store().history().is_undone(entry) => {
+                    vec![layout.undone(entry)]
+                }
                 entry => entry.map_or_else(Vec::new, |entry| layout.rows(entry)),
             };
             let name = self.new_roller(age, theme).filter(|_| rows.len() < height);
