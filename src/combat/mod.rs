@@ -46,7 +46,7 @@ pub(crate) use probe::{Probe, Seen};
 pub(crate) use profile::{
     Base, CheckBase, Counter, Nature, Passive, Profile, Refill, SwitchOption,
 };
-pub(crate) use term::{Amount, Limited, Term, Terms, Unit, read_label, units};
+pub(crate) use term::{Amount, Limited, Term, Terms, Unit, units};
 pub(crate) use usable::{Cost, Kind, Usable, Weapon, Wielding};
 
 use crate::rules::{Effect, Moment, Name, Set};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::engine::{self, Fragment};
-use crate::rules::{DamageType, Name, Tags, Trait, reach_back};
+use crate::rules::{DamageLabel, DamageType, Name, Tags, reach_back};
 
 pub(crate) type Terms = SmallVec<[Term; 4]>;
 
@@ -103,11 +103,11 @@ impl Term {
     pub(crate) fn of_text(text: &str, formula: Result<Fragment, engine::Error>) -> Vec<Self> {
         let broken = |error| Amount::Broken(Unresolved { text: text.to_owned(), error }.into());
         let summands = match formula {
-            Ok(formula) => formula.summands(&|label| read_label(label).is_some()),
+            Ok(formula) => formula.summands(DamageLabel::read),
             Err(error) => return vec![Self::of(broken(error))],
         };
-        let term = |summand: engine::Summand| {
-            let mut kinds = summand.labels.iter().filter_map(|label| read_label(label)?.0);
+        let term = |summand: engine::Summand<DamageLabel>| {
+            let mut kinds = summand.labels.iter().filter_map(|label| label.kind);
             let kind = kinds.next();
             let small = |number: i64| {
                 i32::try_from(number).ok().filter(|number| (1..=1000).contains(number))
@@ -140,8 +140,8 @@ impl Term {
         formula
             .labels()
             .iter()
-            .filter_map(|label| read_label(label))
-            .fold(Tags::default(), |all, (_, more)| all | more)
+            .filter_map(|label| DamageLabel::read(label))
+            .fold(Tags::default(), |all, label| all | label.properties)
     }
 
     /// Its value with its sign, if it has no dice.
@@ -260,23 +260,6 @@ impl Unit {
     pub(crate) fn signed(&self) -> (bool, Fragment) {
         (self.is_negative, self.formula.clone())
     }
-}
-
-/// Reads `fire` or `magical slashing`. Any other word makes the label a mere remark.
-pub(crate) fn read_label(label: &str) -> Option<(Option<DamageType>, Tags)> {
-    let (mut kind, mut properties) = (None, Tags::default());
-    for word in label.split([' ', ',']).filter(|word| !word.is_empty()) {
-        match (DamageType::lookup(word), Trait::lookup(word)) {
-            (Some(named), _) if kind.is_none() => kind = Some(named),
-            (_, Some(Trait::Magic)) => properties |= Trait::Magical,
-            (_, Some(property @ (Trait::Magical | Trait::Silvered | Trait::Adamantine))) => {
-                properties |= property
-            }
-            _ if ["damage", "nonmagical"].contains(&&*word.to_lowercase()) => {}
-            _ => return None,
-        }
-    }
-    (kind.is_some() || !properties.is_empty()).then_some((kind, properties))
 }
 
 /// The total of terms that have been rolled.

@@ -4,10 +4,9 @@
 use super::names::ME;
 use super::names::Names;
 use crate::character::Character;
-use crate::combat::read_label;
 use crate::encounter::Fighter;
 use crate::engine::{self, Cause, Plan};
-use crate::rules::DamageType;
+use crate::rules::{DamageLabel, DamageType};
 use crate::syntax::{Span, Token, lex};
 use crate::text::nearest;
 use crate::turn::Told;
@@ -125,12 +124,19 @@ impl<'a> Names<'a> {
                     if depth == 0
                         && !is_aim
                         && last.ends_with(']')
-                        && read_label(&format!("{} {word}", last.trim_matches(['[', ']'])))
-                            .is_some() =>
+                        && DamageLabel::read(&format!(
+                            "{} {word}",
+                            last.trim_matches(['[', ']'])
+                        ))
+                        .is_some() =>
                 {
                     *last = format!("{} {word}]", last.trim_end_matches(']'));
                 }
-                _ if depth == 0 && !is_aim && follows_amount && read_label(word).is_some() => {
+                _ if depth == 0
+                    && !is_aim
+                    && follows_amount
+                    && DamageLabel::read(word).is_some() =>
+                {
                     words.push(format!("[{word}]"))
                 }
                 _ => words.push(word.to_owned()),

@@ -7,13 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::library::Library;
 use crate::character::{Character, Presets};
-use crate::combat::read_label;
 use crate::encounter::{Fight, Participant};
 use crate::engine::{
     self, About, Cause, Definition, Fragment, Invocation, Request, Scope, Turn, Variation,
 };
-use crate::rules::RulesYear;
 use crate::rules::key;
+use crate::rules::{DamageLabel, RulesYear};
 use crate::syntax::fold;
 use crate::tabletop::{BlankSheet, Decks};
 use crate::turn::{Aimed, bare_dice};
@@ -161,7 +160,7 @@ impl Scope for Names<'_> {
     }
 
     fn is_damage_type(&self, label: &str) -> bool {
-        read_label(label).is_some()
+        DamageLabel::read(label).is_some()
     }
 
     fn turn(&self, request: &Request) -> Result<Arc<dyn Turn>, engine::Error> {

@@ -7,6 +7,7 @@ mod book;
 mod check;
 mod class;
 mod content;
+mod damage_label;
 mod effect;
 mod error;
 mod facts;
@@ -47,6 +48,7 @@ pub(crate) use book::Book;
 pub(crate) use check::Check;
 pub(crate) use class::Class;
 pub(crate) use content::Mistake;
+pub(crate) use damage_label::DamageLabel;
 pub(crate) use effect::{
     Change, Clause, Defence, Duration, Effect, Ending, Protection, Quality, Target, changed_score,
     rounds_after,

@@ -9,7 +9,7 @@ use crate::combat::{
 };
 use crate::encounter::{Scene, Who, World};
 use crate::engine::{Cause, Error, Fragment, Invocation, Mention, Request, Rider, Target};
-use crate::rules::{DamageType, Name, Reach, Refusal, Step, formula_name};
+use crate::rules::{DamageLabel, DamageType, Name, Reach, Refusal, Step, formula_name};
 use crate::text::nearest;
 
 /// The most attacks, rays and areas of one line.
@@ -90,8 +90,8 @@ pub(crate) fn bare_dice(action: &Invocation, company: &impl Company) -> Result<F
 /// Taken for a mere label, a misspelt type of damage would slip past every defence.
 pub(crate) fn refuse_misspelt_type(formula: &Fragment) -> Result<(), Refusal> {
     let types = DamageType::ALL.map(DamageType::name);
-    for label in formula.labels().iter().filter(|label| combat::read_label(label).is_none()) {
-        let words = label.split_whitespace().filter(|word| combat::read_label(word).is_none());
+    for label in formula.labels().iter().filter(|label| DamageLabel::read(label).is_none()) {
+        let words = label.split_whitespace().filter(|word| DamageLabel::read(word).is_none());
         if let [word] = Vec::from_iter(words)[..]
             && nearest(word, types).is_some_and(|meant| {
                 meant.starts_with(&word.to_lowercase()[..word.to_lowercase().ceil_char_boundary(1)])

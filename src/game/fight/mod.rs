@@ -13,7 +13,7 @@ pub(crate) use one_move::{Move, MoveKind};
 use super::names::ME;
 use super::spelling::Spelling;
 use super::words::{first_word, last_word, listed, number};
-use super::{Game, Reply, Result};
+use super::{Error, Game, Reply, Result};
 use crate::character::Character;
 use crate::encounter::{Fight, Standing, stat_block};
 use crate::rules::{Refusal, book};
@@ -79,15 +79,15 @@ pub(super) const COMMANDS: &[Spelling<FightCommand>] = &[
 
 /// `Mira 17`, `Mira rolled 17`, `17 Mira`, `17 to Mira`, or `17` for the character in play.
 fn parse_count(words: &str) -> Result<(String, i64)> {
-    let ((before, last), (first, after)) = (last_word(words), first_word(words));
-    let (who, count) = match (number(first), first_word(after)) {
-        (Ok(count), ("", _)) => (ME, count),
-        (Ok(count), (to, who)) if ["to", "for"].contains(&&*fold(to)) => (who, count),
-        (Ok(count), _) => (after, count),
-        (Err(_), _) => match last_word(before) {
-            (who, word) if fold(word) == "rolled" => (who, number(last)?),
-            _ => (before, number(last)?),
-        },
+    let (words, told) = Told::split(words);
+    let ((before, last), (first, after)) = (last_word(&words), first_word(&words));
+    let (who, count) = match (&told.totals[..], number(first), first_word(after)) {
+        ([count], ..) => (&*words, *count),
+        _ if !told.is_empty() => return Err(Error::Arguments),
+        (_, Ok(count), ("", _)) => (ME, count),
+        (_, Ok(count), (to, who)) if ["to", "for"].contains(&&*fold(to)) => (who, count),
+        (_, Ok(count), _) => (after, count),
+        (_, Err(_), _) => (before, number(last)?),
     };
     Ok((who.to_owned(), count))
 }

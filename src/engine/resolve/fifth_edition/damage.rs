@@ -1,23 +1,20 @@
 //! What the rules do to a formula for damage: change its dice, and take it apart by type.
 
-use std::sync::Arc;
-
 use crate::engine::fragment::NOWHERE;
 use crate::engine::node::{Kind, MemberKind, Node, Pool, PoolStep, Predicate, Tag};
 use crate::engine::{Cause, Error, Fragment};
 use crate::operators::{Comparison, End, Operator, Reroll};
 use crate::probability::arithmetic::Function;
 
-pub struct Summand {
+/// One term of a sum. `L` is what its caller reads a label as.
+pub struct Summand<L> {
     pub is_negative: bool,
     pub value: Fragment,
-    /// The labels of the wanted kind that stood on it, or else those that stand inside it.
-    pub labels: Vec<Arc<str>>,
+    /// The labels that could be read and stood on it, or else those that stand inside it.
+    pub labels: Vec<L>,
     /// Whether they stood on it, and so are no part of `value`.
     pub is_label_removed: bool,
 }
-
-type IsWanted<'w> = &'w dyn Fn(&str) -> bool;
 
 impl Fragment {
     pub fn better_of_two(self) -> Self {
@@ -58,40 +55,40 @@ impl Fragment {
         Cause::MixedDamage.at(self.node.span)
     }
 
-    /// The terms that are added up, each with its labels of the wanted kind.
-    pub fn summands(&self, is_wanted: IsWanted) -> Vec<Summand> {
+    /// The terms that are added up, each with what `read` makes of its labels.
+    pub fn summands<L: Copy>(&self, read: fn(&str) -> Option<L>) -> Vec<Summand<L>> {
         let mut summands = Vec::new();
-        spread(&self.node, false, None, is_wanted, &mut summands);
+        spread(&self.node, false, None, read, &mut summands);
         summands
     }
 }
 
-fn spread(
+fn spread<L: Copy>(
     node: &Node,
     is_negative: bool,
-    outer: Option<&Arc<str>>,
-    is_wanted: IsWanted,
-    summands: &mut Vec<Summand>,
+    outer: Option<L>,
+    read: fn(&str) -> Option<L>,
+    summands: &mut Vec<Summand<L>>,
 ) {
     match &node.kind {
-        Kind::Tagged(Tag::Name(_), inner) => spread(inner, is_negative, outer, is_wanted, summands),
-        Kind::Tagged(Tag::Label(label), inner) if is_wanted(label) => {
-            spread(inner, is_negative, outer.or(Some(label)), is_wanted, summands);
+        Kind::Tagged(Tag::Name(_), inner) => spread(inner, is_negative, outer, read, summands),
+        Kind::Tagged(Tag::Label(label), inner) if let Some(label) = read(label) => {
+            spread(inner, is_negative, outer.or(Some(label)), read, summands);
         }
         Kind::Function(Function::Negate, inner) => {
-            spread(inner, !is_negative, outer, is_wanted, summands)
+            spread(inner, !is_negative, outer, read, summands)
         }
         Kind::Chain(first, rest) if rest[0].operator.is_additive() => {
-            spread(first, is_negative, outer, is_wanted, summands);
+            spread(first, is_negative, outer, read, summands);
             for link in rest {
                 let is_negative = is_negative != (link.operator == Operator::Subtract);
-                spread(&link.operand, is_negative, outer, is_wanted, summands);
+                spread(&link.operand, is_negative, outer, read, summands);
             }
         }
         _ => {
             let value = Fragment::of(node.clone());
-            let inner = || value.labels().into_iter().filter(|label| is_wanted(label)).collect();
-            let labels = outer.map_or_else(inner, |label| vec![label.clone()]);
+            let inner = || value.labels().iter().filter_map(|label| read(label)).collect();
+            let labels = outer.map_or_else(inner, |label| vec![label]);
             summands.push(Summand {
                 is_negative,
                 value,
