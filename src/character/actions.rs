@@ -1,6 +1,9 @@
 //! What a sheet lists to roll, with the numbers worked out and the effects counted in.
 
 use super::grip::Grip;
+use super::profile;
+use super::spells;
+use super::weapons;
 use super::{Alone, Character, Check, Grant};
 use crate::combat::Usable;
 use crate::narrate::{Summary, d20_text};
@@ -37,20 +40,22 @@ impl Character {
         names.iter().filter_map(|name| alone.as_ref()?.named(name)).collect()
     }
 
-    /// Whether or not the sheet has the weapon.
-    pub(super) fn weapon_action(&self, weapon: &'static Entry<Weapon>) -> Summary {
-        let mut alone = self.alone();
-        let place = alone.combat.add_weapon(alone.own, self.book_weapon(weapon, Grip::Usual));
-        alone.summary(&Usable::of_weapon(Name::of(&Grip::Usual.name(weapon)), place))
-    }
-
     pub(crate) fn feature_action(&self, grant: &Grant) -> Option<Summary> {
-        let usable = self.feature_usable(grant, &self.grants()).filter(Usable::has_dice)?;
+        let usable =
+            profile::feature_usable(self, grant, &self.grants()).filter(Usable::has_dice)?;
         Some(self.alone().summary(&usable)).filter(|summary| !summary.dice.is_empty())
     }
 
     pub(crate) fn spell_action(&self, spell: &'static Entry<Spell>) -> Option<Summary> {
-        let usable = Some(self.spell_usable(spell)).filter(Usable::has_dice)?;
+        let usable = Some(spells::spell_usable(self, spell)).filter(Usable::has_dice)?;
         Some(self.alone().summary(&usable)).filter(|summary| !summary.dice.is_empty())
     }
+}
+
+/// Whether or not the sheet has the weapon.
+pub(super) fn weapon_action(sheet: &Character, weapon: &'static Entry<Weapon>) -> Summary {
+    let mut alone = sheet.alone();
+    let place =
+        alone.combat.add_weapon(alone.own, weapons::book_weapon(sheet, weapon, Grip::Usual));
+    alone.summary(&Usable::of_weapon(Name::of(&Grip::Usual.name(weapon)), place))
 }

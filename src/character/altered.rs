@@ -2,6 +2,7 @@
 
 use super::stat::Breakdown;
 use super::{Ability, Character, Grant};
+use crate::character::build::items;
 use crate::combat::Locals;
 use crate::engine::NoNames;
 use crate::rules::{
@@ -24,143 +25,143 @@ impl Source<'static> {
     }
 }
 
-impl Character {
-    /// What items and effects do to the character's own score, each under its name.
-    pub(super) fn score_changes(&self, ability: Ability) -> Breakdown {
-        let mut changes = Breakdown::default();
-        let lasting = self.change_score(
-            (ability, self.own_score(ability)),
-            &self.lasting_sources(),
-            &mut changes,
-        );
-        self.change_score((ability, lasting), &self.passing_sources(), &mut changes);
-        changes
-    }
+/// What items and effects do to the character's own score, each under its name.
+pub(super) fn score_changes(sheet: &Character, ability: Ability) -> Breakdown {
+    let mut changes = Breakdown::default();
+    let lasting = change_score(
+        sheet,
+        (ability, sheet.own_score(ability)),
+        &lasting_sources(sheet),
+        &mut changes,
+    );
+    change_score(sheet, (ability, lasting), &passing_sources(sheet), &mut changes);
+    changes
+}
 
-    /// A score without the effects that come and go.
-    pub(super) fn lasting_score(&self, ability: Ability) -> i32 {
-        let own = (ability, self.own_score(ability));
-        self.change_score(own, &self.lasting_sources(), &mut Breakdown::default())
-    }
+/// A score without the effects that come and go.
+pub(super) fn lasting_score(sheet: &Character, ability: Ability) -> i32 {
+    let own = (ability, sheet.own_score(ability));
+    change_score(sheet, own, &lasting_sources(sheet), &mut Breakdown::default())
+}
 
-    pub(super) fn with_proficiency_changes(&self, bonus: Breakdown) -> Breakdown {
-        let sources = [self.lasting_sources(), self.passing_sources()].concat();
-        let changes = self.changes(&sources, TargetKind::ProficiencyBonus, Facts::default());
-        changes.into_iter().fold(bonus, |sum, (source, change)| {
-            let value = change.formula().and_then(|formula| constant(formula.text(), &NoNames));
-            sum.with_any(source.name.to_lowercase(), value.unwrap_or(0))
-        })
-    }
+pub(super) fn with_proficiency_changes(sheet: &Character, bonus: Breakdown) -> Breakdown {
+    let sources = [lasting_sources(sheet), passing_sources(sheet)].concat();
+    let changes = changes(sheet, &sources, TargetKind::ProficiencyBonus, Facts::default());
+    changes.into_iter().fold(bonus, |sum, (source, change)| {
+        let value = change.formula().and_then(|formula| constant(formula.text(), &NoNames));
+        sum.with_any(source.name.to_lowercase(), value.unwrap_or(0))
+    })
+}
 
-    fn change_score(
-        &self,
-        (ability, score): (Ability, i32),
-        sources: &[Source],
-        explained: &mut Breakdown,
-    ) -> i32 {
-        let facts = Facts { tags: ability.into(), ..Facts::default() };
-        changed_score(
-            score,
-            &self.changes(sources, TargetKind::Score, facts),
-            |source, formula, so_far| {
-                self.score_formula(formula, &source.locals, (ability, so_far))
-            },
-            |source, change| {
-                *explained = std::mem::take(explained).with_any(source.name.to_lowercase(), change)
-            },
-        )
-    }
+fn change_score(
+    sheet: &Character,
+    (ability, score): (Ability, i32),
+    sources: &[Source],
+    explained: &mut Breakdown,
+) -> i32 {
+    let facts = Facts { tags: ability.into(), ..Facts::default() };
+    changed_score(
+        score,
+        &changes(sheet, sources, TargetKind::Score, facts),
+        |source, formula, so_far| score_formula(sheet, formula, &source.locals, (ability, so_far)),
+        |source, change| {
+            *explained = std::mem::take(explained).with_any(source.name.to_lowercase(), change)
+        },
+    )
+}
 
-    fn changes<'s>(
-        &self,
-        sources: &[Source<'s>],
-        kind: TargetKind,
-        facts: Facts,
-    ) -> Vec<(Source<'s>, &'s Change)> {
-        let clauses =
-            sources.iter().flat_map(|it| it.effect.clauses.iter().map(|clause| (*it, clause)));
-        let applying = clauses.filter(|(source, clause)| {
-            clause.applies_to(kind, &facts, source.locals.choice)
-                && self.has_what_is_named(&clause.test)
-        });
-        applying.map(|(source, clause)| (source, &clause.change)).collect()
-    }
+fn changes<'s>(
+    sheet: &Character,
+    sources: &[Source<'s>],
+    kind: TargetKind,
+    facts: Facts,
+) -> Vec<(Source<'s>, &'s Change)> {
+    let clauses =
+        sources.iter().flat_map(|it| it.effect.clauses.iter().map(|clause| (*it, clause)));
+    let applying = clauses.filter(|(source, clause)| {
+        clause.applies_to(kind, &facts, source.locals.choice)
+            && has_what_is_named(sheet, &clause.test)
+    });
+    applying.map(|(source, clause)| (source, &clause.change)).collect()
+}
 
-    /// No built-in feature changes a score so, and most sheets get by without working out theirs.
-    /// What lasts for life comes before what is worn.
-    fn changing_grants(&self) -> Vec<Grant> {
-        let mut grants: Vec<Grant> = match self.book().has_content() {
-            true => self.grants_and_powers(),
-            false => {
-                self.working_items().flat_map(|it| self.item_grant(it).with_powers()).collect()
-            }
-        };
-        grants.sort_by_key(|grant| grant.feature.attune);
-        grants
-    }
-
-    fn lasting_sources(&self) -> Vec<Source<'_>> {
-        let grants = self.changing_grants().into_iter();
-        grants
-            .filter_map(|grant| Some(Source::of(&grant, grant.feature.effect.as_ref()?)))
-            .collect()
-    }
-
-    fn passing_sources(&self) -> Vec<Source<'_>> {
-        if self.state.effects.iter().all(|effect| !effect.on) {
-            return Vec::new();
+/// No built-in feature changes a score so, and most sheets get by without working out theirs.
+/// What lasts for life comes before what is worn.
+fn changing_grants(sheet: &Character) -> Vec<Grant> {
+    let mut grants: Vec<Grant> = match sheet.book().has_content() {
+        true => sheet.grants_and_powers(),
+        false => {
+            items::working_items(sheet).flat_map(|it| sheet.item_grant(it).with_powers()).collect()
         }
-        let switched = self.changing_grants().into_iter().filter(|grant| self.is_on(grant.name));
-        let mut sources = Vec::from_iter(
-            switched.filter_map(|grant| Some(Source::of(&grant, grant.feature.switch.as_ref()?))),
-        );
-        for on in self.state.effects.iter().filter(|effect| effect.on) {
-            let (name, locals) = (on.title(), on.cause.as_ref().map(|cause| cause.locals));
-            let of_book = || self.book().has_content().then(|| self.book().switch(name))?;
-            let effect = (on.cause.as_ref().map(|cause| cause.does).or(on.own.as_ref()))
-                .or_else(|| Some(of_book()?.effect));
-            let is_first = |effect: &&Effect| {
-                effect.is(Quality::Stacks)
-                    || !sources.iter().any(|it| key(it.name) == key(name) && it.effect == *effect)
-            };
-            let (effect, locals) = (effect.filter(is_first), locals.unwrap_or_default());
-            sources.extend(effect.map(|effect| Source { name, effect, locals }));
-        }
-        sources
-    }
+    };
+    grants.sort_by_key(|grant| grant.feature.attune);
+    grants
+}
 
-    /// A score has no roll and no other party, so a test can only ask for gear and what is on.
-    fn has_what_is_named(&self, requirement: &Requirement) -> bool {
-        let has = |name: Name| {
-            self.is_on(name.text())
-                || self.grants_and_powers().iter().any(|grant| name.is(grant.name))
-                || self
-                    .worn()
-                    .any(|armour| name.is(&armour.name) || name.is("armour") && !armour.is_shield())
-        };
-        let passes = |test: &Test| match test {
-            Test::Named(name) | Test::Has(name) => has(*name),
-            Test::Condition(condition) => self.is_on(condition.name()),
-            _ => false,
-        };
-        requirement.0.iter().all(|group| group.holds(passes))
-    }
+fn lasting_sources(sheet: &Character) -> Vec<Source<'_>> {
+    let grants = changing_grants(sheet).into_iter();
+    grants.filter_map(|grant| Some(Source::of(&grant, grant.feature.effect.as_ref()?))).collect()
+}
 
-    /// Other scores count as they are without items.
-    fn score_formula(&self, formula: &Formula, locals: &Locals, so_far: (Ability, i32)) -> i32 {
-        let score = |ability| if ability == so_far.0 { so_far.1 } else { self.own_score(ability) };
-        let known = |variable| match variable {
-            Variable::Score(ability) => Some(score(ability)),
-            Variable::Modifier(ability) => Some(modifier(score(ability))),
-            Variable::Proficiency => Some(self.proficiency_bonus()),
-            Variable::Level => Some(self.data.level),
-            Variable::ClassLevel => Some(locals.class_level.into()),
-            Variable::Scale => Some(locals.scale.into()),
-            Variable::Slot => Some(locals.slot.into()),
-            Variable::SpellModifier => Some(locals.spell_mod.into()),
-            Variable::Amount => Some(locals.amount),
-            _ => None,
-        };
-        constant(formula.text(), &WithNumbers(known, &NoNames)).unwrap_or(0)
+fn passing_sources(sheet: &Character) -> Vec<Source<'_>> {
+    if sheet.state.effects.iter().all(|effect| !effect.on) {
+        return Vec::new();
     }
+    let switched = changing_grants(sheet).into_iter().filter(|grant| sheet.is_on(grant.name));
+    let mut sources = Vec::from_iter(
+        switched.filter_map(|grant| Some(Source::of(&grant, grant.feature.switch.as_ref()?))),
+    );
+    for on in sheet.state.effects.iter().filter(|effect| effect.on) {
+        let (name, locals) = (on.title(), on.cause.as_ref().map(|cause| cause.locals));
+        let of_book = || sheet.book().has_content().then(|| sheet.book().switch(name))?;
+        let effect = (on.cause.as_ref().map(|cause| cause.does).or(on.own.as_ref()))
+            .or_else(|| Some(of_book()?.effect));
+        let is_first = |effect: &&Effect| {
+            effect.is(Quality::Stacks)
+                || !sources.iter().any(|it| key(it.name) == key(name) && it.effect == *effect)
+        };
+        let (effect, locals) = (effect.filter(is_first), locals.unwrap_or_default());
+        sources.extend(effect.map(|effect| Source { name, effect, locals }));
+    }
+    sources
+}
+
+/// A score has no roll and no other party, so a test can only ask for gear and what is on.
+fn has_what_is_named(sheet: &Character, requirement: &Requirement) -> bool {
+    let has = |name: Name| {
+        sheet.is_on(name.text())
+            || sheet.grants_and_powers().iter().any(|grant| name.is(grant.name))
+            || sheet
+                .worn()
+                .any(|armour| name.is(&armour.name) || name.is("armour") && !armour.is_shield())
+    };
+    let passes = |test: &Test| match test {
+        Test::Named(name) | Test::Has(name) => has(*name),
+        Test::Condition(condition) => sheet.is_on(condition.name()),
+        _ => false,
+    };
+    requirement.0.iter().all(|group| group.holds(passes))
+}
+
+/// Other scores count as they are without items.
+fn score_formula(
+    sheet: &Character,
+    formula: &Formula,
+    locals: &Locals,
+    so_far: (Ability, i32),
+) -> i32 {
+    let score = |ability| if ability == so_far.0 { so_far.1 } else { sheet.own_score(ability) };
+    let known = |variable| match variable {
+        Variable::Score(ability) => Some(score(ability)),
+        Variable::Modifier(ability) => Some(modifier(score(ability))),
+        Variable::Proficiency => Some(sheet.proficiency_bonus()),
+        Variable::Level => Some(sheet.data.level),
+        Variable::ClassLevel => Some(locals.class_level.into()),
+        Variable::Scale => Some(locals.scale.into()),
+        Variable::Slot => Some(locals.slot.into()),
+        Variable::SpellModifier => Some(locals.spell_mod.into()),
+        Variable::Amount => Some(locals.amount),
+        _ => None,
+    };
+    constant(formula.text(), &WithNumbers(known, &NoNames)).unwrap_or(0)
 }

@@ -2,7 +2,9 @@
 
 use super::Counter;
 use super::input::within;
+use super::profile;
 use super::{Character, Grant, Named, Refusal, Rest};
+use crate::character::build::items;
 use crate::rules::{Formula, Progression, constant, key};
 use crate::syntax::fold;
 
@@ -27,28 +29,8 @@ impl Character {
         }
         let formula = Formula::unchecked(max)?;
         let value =
-            self.value_of(&formula).ok_or_else(|| Refusal::NotConstant(formula.to_string()))?;
+            value_of(self, &formula).ok_or_else(|| Refusal::NotConstant(formula.to_string()))?;
         Counter::following(name, formula, value, rest)
-    }
-
-    fn value_of(&self, formula: &Formula) -> Option<i32> {
-        constant(formula.text(), &super::vocabulary::WithPresets(self))
-    }
-
-    /// Brings each maximum that is a formula up to date.
-    pub(super) fn resize_counters(&mut self) {
-        let value = |counter: &Counter| self.value_of(counter.formula.as_ref()?);
-        let maxima: Vec<_> = self.data.counters.iter().map(value).collect();
-        for (counter, max) in self.data.counters.iter_mut().zip(maxima) {
-            counter.resize(max.unwrap_or(counter.max));
-        }
-    }
-
-    /// A counter that the build gives. One of the user's own with its name overrules it.
-    fn derived_counter(&self, name: String, max: i32, rest: Rest) -> Counter {
-        let current = (max - self.state.spent.get(&name).unwrap_or(&0)).max(0);
-        let own = self.data.counters.named(&name).cloned();
-        own.unwrap_or(Counter { name, current, max, rest, formula: None })
     }
 
     /// The user's own counters, then the features'. Spell slots are not among them.
@@ -59,8 +41,8 @@ impl Character {
             let owned = owned.and_then(|item| self.possession(item)).map(|own| own.count);
             let uses = || Some(self.amount(&grant, grant.feature.uses.as_ref()?));
             let (Some(name), Some(max)) = (grant.counter(), owned.or_else(uses)) else { continue };
-            let rest = self.rest_of(&grant, max);
-            let counter = self.derived_counter(name, max, rest);
+            let rest = profile::rest_of(self, &grant, max);
+            let counter = derived_counter(self, name, max, rest);
             match counters.iter_mut().find(|other| other.name == counter.name) {
                 // Two classes that give the same feature do not add up.
                 Some(other) if other.max < counter.max => *other = counter,
@@ -71,21 +53,11 @@ impl Character {
         counters
     }
 
-    fn progression(&self, grant: &Grant) -> Option<&'static Progression> {
-        let name = grant.feature.slots.as_ref()?;
-        self.book().progressions().get(name).map(|entry| &**entry)
-    }
-
-    /// The slots that a feature would give by itself.
-    pub(super) fn slots_of(&self, grant: &Grant) -> &'static [u8] {
-        self.progression(grant).map_or(&[], |progression| progression.at(grant.level))
-    }
-
     /// From the lowest level up.
     pub(crate) fn slots(&self) -> Vec<Slots> {
         let grants = self.grants();
         let casters =
-            grants.iter().filter_map(|grant| Some((self.progression(grant)?, grant.level)));
+            grants.iter().filter_map(|grant| Some((progression(self, grant)?, grant.level)));
         let (pacts, casters): (Vec<_>, Vec<_>) = casters.partition(|(table, _)| table.pact);
         let shared = match casters[..] {
             [] => &[],
@@ -104,7 +76,7 @@ impl Character {
                     if rest == Rest::Short { "pact slot".into() } else { format!("slot {level}") };
                 slots.push(Slots {
                     level,
-                    counter: self.derived_counter(name, (*max).into(), rest),
+                    counter: derived_counter(self, name, (*max).into(), rest),
                 });
             }
         }
@@ -112,7 +84,7 @@ impl Character {
         for (name, level) in
             self.state.spent.keys().filter_map(|name| Some((name, slot_level(name)?)))
         {
-            let counter = self.derived_counter(name.clone(), 0, Rest::Long);
+            let counter = derived_counter(self, name.clone(), 0, Rest::Long);
             if counter.current > 0 && slots.iter().all(|other| other.counter.name != *name) {
                 slots.push(Slots { level: level.into(), counter });
             }
@@ -131,81 +103,111 @@ impl Character {
         most
     }
 
-    fn counters_and_slots(&self) -> impl Iterator<Item = Counter> {
-        self.all_counters().into_iter().chain(self.slots().into_iter().map(|slots| slots.counter))
-    }
-
     /// Any counter or level of slots.
     pub(crate) fn counter(&self, name: &str) -> Option<Counter> {
         let is_named = |counter: &Counter| {
             fold(&counter.name) == fold(name)
                 || !key(name).is_empty() && key(&counter.name) == key(name)
         };
-        self.data.counters.named(name).cloned().or_else(|| self.counters_and_slots().find(is_named))
-    }
-
-    fn find_counter(&self, name: &str) -> Result<Counter, Refusal> {
-        self.counter(name).ok_or_else(|| {
-            let all: Vec<_> = self.counters_and_slots().collect();
-            Refusal::unknown(Counter::KIND, name, &Vec::from_iter(all.iter().map(Named::name)))
-        })
-    }
-
-    /// What is left of a counter that the sheet has.
-    pub(super) fn left_of(&self, name: &str, max: i32) -> i32 {
-        self.data.counters.named(name).map_or_else(
-            || (max - self.state.spent.get(name).unwrap_or(&0)).max(0),
-            |own| own.current,
-        )
-    }
-
-    pub(super) fn set_left(&mut self, name: &str, max: i32, left: i32) {
-        if left == self.left_of(name, max) {
-            return;
-        }
-        if self.data.counters.named(name).is_none() && self.use_up(name, left) {
-            return;
-        }
-        match self.data.counters.find_mut(name) {
-            Ok(own) => own.current = left,
-            Err(_) if left == max => drop(self.state.spent.remove(name)),
-            Err(_) => drop(self.state.spent.insert(name.to_owned(), max - left)),
-        }
-    }
-
-    fn leave(&mut self, counter: Counter, left: i32) -> Counter {
-        let current = left.min(counter.max.max(counter.current));
-        self.set_left(&counter.name, counter.max, current);
-        Counter { current, ..counter }
+        self.data.counters.named(name).cloned().or_else(|| counters_and_slots(self).find(is_named))
     }
 
     pub(crate) fn spend_counter(&mut self, name: &str, uses: i64) -> Result<Counter, Refusal> {
         let uses = within("the amount", uses, 1..=Counter::MOST)?;
-        let counter = self.find_counter(name)?;
+        let counter = find_counter(self, name)?;
         match counter.current - uses {
             ..0 => Err(Refusal::Exhausted { name: counter.name, left: counter.current }),
-            left => Ok(self.leave(counter, left)),
+            left => Ok(leave(self, counter, left)),
         }
     }
+}
 
-    pub(super) fn refill(&mut self, rest: Rest) {
-        let slow = self.slow_counters().into_iter();
-        let slow = Vec::from_iter(
-            slow.filter_map(|(name, _)| Some((*self.state.spent.get(&name)?, name))),
-        );
-        for counter in Vec::from_iter(self.counters_and_slots().filter(|c| c.rest <= rest)) {
-            self.leave(counter, Counter::MOST);
+fn value_of(sheet: &Character, formula: &Formula) -> Option<i32> {
+    constant(formula.text(), &super::vocabulary::WithPresets(sheet))
+}
+
+/// Brings each maximum that is a formula up to date.
+pub(super) fn resize_counters(sheet: &mut Character) {
+    let value = |counter: &Counter| value_of(sheet, counter.formula.as_ref()?);
+    let maxima: Vec<_> = sheet.data.counters.iter().map(value).collect();
+    for (counter, max) in sheet.data.counters.iter_mut().zip(maxima) {
+        counter.resize(max.unwrap_or(counter.max));
+    }
+}
+
+/// A counter that the build gives. One of the user's own with its name overrules it.
+fn derived_counter(sheet: &Character, name: String, max: i32, rest: Rest) -> Counter {
+    let current = (max - sheet.state.spent.get(&name).unwrap_or(&0)).max(0);
+    let own = sheet.data.counters.named(&name).cloned();
+    own.unwrap_or(Counter { name, current, max, rest, formula: None })
+}
+
+fn progression(sheet: &Character, grant: &Grant) -> Option<&'static Progression> {
+    let name = grant.feature.slots.as_ref()?;
+    sheet.book().progressions().get(name).map(|entry| &**entry)
+}
+
+/// The slots that a feature would give by itself.
+pub(super) fn slots_of(sheet: &Character, grant: &Grant) -> &'static [u8] {
+    progression(sheet, grant).map_or(&[], |progression| progression.at(grant.level))
+}
+
+fn counters_and_slots(sheet: &Character) -> impl Iterator<Item = Counter> {
+    sheet.all_counters().into_iter().chain(sheet.slots().into_iter().map(|slots| slots.counter))
+}
+
+fn find_counter(sheet: &Character, name: &str) -> Result<Counter, Refusal> {
+    sheet.counter(name).ok_or_else(|| {
+        let all: Vec<_> = counters_and_slots(sheet).collect();
+        Refusal::unknown(Counter::KIND, name, &Vec::from_iter(all.iter().map(Named::name)))
+    })
+}
+
+/// What is left of a counter that the sheet has.
+pub(super) fn left_of(sheet: &Character, name: &str, max: i32) -> i32 {
+    sheet
+        .data
+        .counters
+        .named(name)
+        .map_or_else(|| (max - sheet.state.spent.get(name).unwrap_or(&0)).max(0), |own| own.current)
+}
+
+pub(super) fn set_left(sheet: &mut Character, name: &str, max: i32, left: i32) {
+    if left == left_of(sheet, name, max) {
+        return;
+    }
+    if sheet.data.counters.named(name).is_none() && items::use_up(sheet, name, left) {
+        return;
+    }
+    match sheet.data.counters.find_mut(name) {
+        Ok(own) => own.current = left,
+        Err(_) if left == max => drop(sheet.state.spent.remove(name)),
+        Err(_) => drop(sheet.state.spent.insert(name.to_owned(), max - left)),
+    }
+}
+
+fn leave(sheet: &mut Character, counter: Counter, left: i32) -> Counter {
+    let current = left.min(counter.max.max(counter.current));
+    set_left(sheet, &counter.name, counter.max, current);
+    Counter { current, ..counter }
+}
+
+pub(super) fn refill(sheet: &mut Character, rest: Rest) {
+    let slow = items::slow_counters(sheet).into_iter();
+    let slow =
+        Vec::from_iter(slow.filter_map(|(name, _)| Some((*sheet.state.spent.get(&name)?, name))));
+    for counter in Vec::from_iter(counters_and_slots(sheet).filter(|c| c.rest <= rest)) {
+        leave(sheet, counter, Counter::MOST);
+    }
+    for grant in sheet.grants_and_powers() {
+        let regained = sheet.amount(&grant, &grant.feature.short_rest);
+        if let Some(counter) = grant.counter().and_then(|name| sheet.counter(&name)) {
+            let left = counter.current + regained;
+            leave(sheet, counter, left);
         }
-        for grant in self.grants_and_powers() {
-            let regained = self.amount(&grant, &grant.feature.short_rest);
-            if let Some(counter) = grant.counter().and_then(|name| self.counter(&name)) {
-                let left = counter.current + regained;
-                self.leave(counter, left);
-            }
-        }
-        if rest == Rest::Long {
-            self.state.spent.clear();
-            self.state.spent.extend(slow.into_iter().map(|(spent, name)| (name, spent)));
-        }
+    }
+    if rest == Rest::Long {
+        sheet.state.spent.clear();
+        sheet.state.spent.extend(slow.into_iter().map(|(spent, name)| (name, spent)));
     }
 }

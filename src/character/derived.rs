@@ -1,9 +1,12 @@
 //! The numbers that follow from a sheet, and how each adds up.
 
+use super::altered;
 use super::stat::Breakdown;
 use super::{
     Ability, Alone, Character, Check, Class, Proficiency, RulesYear, Skill, Stat, modifier,
 };
+use crate::character::build::items;
+use crate::character::build::raises;
 use crate::combat::{Context, D20Change};
 use crate::rules::{Armour, Drawback, Tags, TargetKind};
 
@@ -16,10 +19,10 @@ impl Character {
 
     /// A score as what it started from, and what the build added.
     pub(crate) fn score_breakdown(&self, ability: Ability) -> Breakdown {
-        let increases = self.score_increases()[ability as usize];
+        let increases = raises::score_increases(self)[ability as usize];
         Breakdown::of("base", self.own_score(ability) - increases)
             .with_any("increases", increases)
-            .and(self.score_changes(ability))
+            .and(altered::score_changes(self, ability))
     }
 
     pub(crate) fn save_proficiency(&self, ability: Ability) -> Proficiency {
@@ -49,18 +52,15 @@ impl Character {
         self.stat(Stat::ProficiencyBonus).total()
     }
 
-    pub(super) fn manual_bonus(&self, stat: Stat) -> i32 {
-        self.data.bonuses.get(&stat).copied().unwrap_or(0)
-    }
-
     /// A check has its passive features in it; what is switched on joins when it is rolled.
     pub(crate) fn stat(&self, stat: Stat) -> Breakdown {
         let sum = match stat {
-            Stat::Check(check) => return self.check(check),
-            Stat::ProficiencyBonus => {
-                self.with_proficiency_changes(Breakdown::of("level", 2 + (self.data.level - 1) / 4))
-            }
-            Stat::ArmourClass => return self.explained(TargetKind::ArmourClass),
+            Stat::Check(check) => return check_bonus(self, check),
+            Stat::ProficiencyBonus => altered::with_proficiency_changes(
+                self,
+                Breakdown::of("level", 2 + (self.data.level - 1) / 4),
+            ),
+            Stat::ArmourClass => return explained(self, TargetKind::ArmourClass),
             Stat::PassivePerception => {
                 let (check, Alone { combat, own, .. }) =
                     (Check::Skill(Skill::Perception), self.alone());
@@ -71,141 +71,145 @@ impl Character {
                     .with_any("advantage", five(D20Change::Advantage))
                     .with_any("disadvantage", -five(D20Change::Disadvantage))
             }
-            Stat::SpellSaveDc => self.spell_dc(),
-            Stat::Hitpoints => return self.explained(TargetKind::Hitpoints).at_least(1),
+            Stat::SpellSaveDc => spell_dc(self),
+            Stat::Hitpoints => return explained(self, TargetKind::Hitpoints).at_least(1),
         };
-        sum.with_any("bonus", self.manual_bonus(stat))
-    }
-
-    fn plus_modifier(&self, sum: Breakdown, ability: Option<Ability>) -> Breakdown {
-        ability.into_iter().fold(sum, |sum, a| sum.with(a.abbreviation(), self.modifier(a)))
-    }
-
-    fn check(&self, check: Check) -> Breakdown {
-        let Alone { combat, own, .. } = self.alone();
-        let training = combat.training(own, check);
-        let sum = self
-            .plus_modifier(Breakdown::default(), check.ability())
-            .with_any(training.name(), training.share_of(self.proficiency_bonus()));
-        let sum = combat
-            .passive_bonuses(own, check)
-            .into_iter()
-            .fold(sum, |sum, (name, value)| sum.with_any(name.text(), value));
-        let sum = sum.with_any("bonus", self.manual_bonus(Stat::Check(check)));
-        let shape = combat.check(own, check, Tags::default()).bonus - sum.total();
-        sum.with_any("shape", shape)
-    }
-
-    fn spell_dc(&self) -> Breakdown {
-        let sum = Breakdown::of("base", 8).with("proficiency", self.proficiency_bonus());
-        let (mut sum, Alone { combat, own, .. }) =
-            (self.plus_modifier(sum, self.spell_ability()), self.alone());
-        let mut context = Context::of(own);
-        (context.locals.dc, context.facts.tags) =
-            (sum.total() as i16, crate::rules::Trait::Spell.into());
-        combat.explained_dc(&context, |change| {
-            sum = std::mem::take(&mut sum).with(change.cause.text(), change.amount)
-        });
-        sum
+        sum.with_any("bonus", manual_bonus(self, stat))
     }
 
     pub(crate) fn spell_attack(&self) -> Breakdown {
-        self.plus_modifier(
+        plus_modifier(
+            self,
             Breakdown::of("proficiency", self.proficiency_bonus()),
             self.spell_ability(),
         )
     }
 
-    pub(super) fn is_slowed_by(&self, armour: &Armour) -> bool {
-        armour.strength.is_some_and(|least| self.score(Ability::Strength) < least)
-            && !self.species().is_some_and(|species| species.unslowed)
-            && !self.is_spared(Drawback::Strength, armour.is_shield())
-    }
-
     /// In feet.
     pub(crate) fn speed(&self) -> Breakdown {
-        self.explained(TargetKind::Speed).at_least(0)
+        explained(self, TargetKind::Speed).at_least(0)
     }
+}
 
-    /// Where armour class, speed or hit points start, what comes on top of any start, and whether
-    /// the user has set the number.
-    pub(super) fn before_effects(&self, kind: TargetKind) -> (Breakdown, Breakdown, bool) {
-        let (given, bonus) = match kind {
-            TargetKind::ArmourClass => {
-                (self.data.given_armour_class, self.manual_bonus(Stat::ArmourClass))
-            }
-            TargetKind::Speed => (self.data.given_speed, 0),
-            _ => (self.data.given_hitpoints, self.manual_bonus(Stat::Hitpoints)),
-        };
-        let none = Breakdown::default();
-        let (start, added) = match (given, kind, self.data.class) {
-            (Some(given), ..) => (Breakdown::of("set", given), none),
-            (_, TargetKind::ArmourClass, _) => {
-                let shields = self.worn().filter(|armour| armour.is_shield());
-                (
-                    self.armour_start(),
-                    shields
-                        .fold(none, |sum, shield| sum.with(shield.name.to_lowercase(), shield.ac)),
-                )
-            }
-            (_, TargetKind::Speed, _) => {
-                let slowed =
-                    if self.worn().any(|armour| self.is_slowed_by(armour)) { -10 } else { 0 };
-                let base = self.species().and_then(|species| species.speed).unwrap_or(USUAL_SPEED);
-                (Breakdown::of("base", base), none.with_any("heavy armour", slowed))
-            }
-            (.., Some(class)) => (self.class_hitpoints(class), none),
-            (.., None) => {
-                (self.plus_modifier(Breakdown::of("base", 10), Some(Ability::Constitution)), none)
-            }
-        };
-        (start, added.with_any("bonus", bonus), given.is_some())
-    }
+pub(super) fn manual_bonus(sheet: &Character, stat: Stat) -> i32 {
+    sheet.data.bonuses.get(&stat).copied().unwrap_or(0)
+}
 
-    fn armour_start(&self) -> Breakdown {
-        let dexterity = self.modifier(Ability::Dexterity);
-        match self.worn().find(|armour| !armour.is_shield()) {
-            Some(armour) => Breakdown::of(armour.name.to_lowercase(), armour.ac)
-                .with_any("DEX", armour.dexterity(dexterity)),
-            None => Breakdown::of("base", 10).with("DEX", dexterity),
+fn plus_modifier(sheet: &Character, sum: Breakdown, ability: Option<Ability>) -> Breakdown {
+    ability.into_iter().fold(sum, |sum, a| sum.with(a.abbreviation(), sheet.modifier(a)))
+}
+
+fn check_bonus(sheet: &Character, check: Check) -> Breakdown {
+    let Alone { combat, own, .. } = sheet.alone();
+    let training = combat.training(own, check);
+    let sum = plus_modifier(sheet, Breakdown::default(), check.ability())
+        .with_any(training.name(), training.share_of(sheet.proficiency_bonus()));
+    let sum = combat
+        .passive_bonuses(own, check)
+        .into_iter()
+        .fold(sum, |sum, (name, value)| sum.with_any(name.text(), value));
+    let sum = sum.with_any("bonus", manual_bonus(sheet, Stat::Check(check)));
+    let shape = combat.check(own, check, Tags::default()).bonus - sum.total();
+    sum.with_any("shape", shape)
+}
+
+fn spell_dc(sheet: &Character) -> Breakdown {
+    let sum = Breakdown::of("base", 8).with("proficiency", sheet.proficiency_bonus());
+    let (mut sum, Alone { combat, own, .. }) =
+        (plus_modifier(sheet, sum, sheet.spell_ability()), sheet.alone());
+    let mut context = Context::of(own);
+    (context.locals.dc, context.facts.tags) =
+        (sum.total() as i16, crate::rules::Trait::Spell.into());
+    combat.explained_dc(&context, |change| {
+        sum = std::mem::take(&mut sum).with(change.cause.text(), change.amount)
+    });
+    sum
+}
+
+pub(super) fn is_slowed_by(sheet: &Character, armour: &Armour) -> bool {
+    armour.strength.is_some_and(|least| sheet.score(Ability::Strength) < least)
+        && !sheet.species().is_some_and(|species| species.unslowed)
+        && !items::is_spared(sheet, Drawback::Strength, armour.is_shield())
+}
+
+/// Where armour class, speed or hit points start, what comes on top of any start, and whether
+/// the user has set the number.
+pub(super) fn before_effects(sheet: &Character, kind: TargetKind) -> (Breakdown, Breakdown, bool) {
+    let (given, bonus) = match kind {
+        TargetKind::ArmourClass => {
+            (sheet.data.given_armour_class, manual_bonus(sheet, Stat::ArmourClass))
         }
-    }
-
-    /// Such a number after its effects.
-    fn explained(&self, kind: TargetKind) -> Breakdown {
-        let ((mut start, mut added, _), Alone { combat, own, .. }) =
-            (self.before_effects(kind), self.alone());
-        let total = combat.explained(own, kind, |change| match change.is_start {
-            true => start = Breakdown::of(change.cause.text(), change.amount),
-            false => added = std::mem::take(&mut added).with(change.cause.text(), change.amount),
-        });
-        match combat.profile(own) {
-            shape if shape.form_of.is_some() && kind != TargetKind::Hitpoints => {
-                Breakdown::of(shape.name.text(), total)
-            }
-            _ => start.and(added),
+        TargetKind::Speed => (sheet.data.given_speed, 0),
+        _ => (sheet.data.given_hitpoints, manual_bonus(sheet, Stat::Hitpoints)),
+    };
+    let none = Breakdown::default();
+    let (start, added) = match (given, kind, sheet.data.class) {
+        (Some(given), ..) => (Breakdown::of("set", given), none),
+        (_, TargetKind::ArmourClass, _) => {
+            let shields = sheet.worn().filter(|armour| armour.is_shield());
+            (
+                armour_start(sheet),
+                shields.fold(none, |sum, shield| sum.with(shield.name.to_lowercase(), shield.ac)),
+            )
         }
-    }
+        (_, TargetKind::Speed, _) => {
+            let slowed =
+                if sheet.worn().any(|armour| is_slowed_by(sheet, armour)) { -10 } else { 0 };
+            let base = sheet.species().and_then(|species| species.speed).unwrap_or(USUAL_SPEED);
+            (Breakdown::of("base", base), none.with_any("heavy armour", slowed))
+        }
+        (.., Some(class)) => (class_hitpoints(sheet, class), none),
+        (.., None) => {
+            (plus_modifier(sheet, Breakdown::of("base", 10), Some(Ability::Constitution)), none)
+        }
+    };
+    (start, added.with_any("bonus", bonus), given.is_some())
+}
 
-    fn class_hitpoints(&self, first: Class) -> Breakdown {
-        let gain = |level| {
-            let class = self.class_at(level).unwrap_or(first);
-            // A roll made under another class may not fit this die.
-            self.data
-                .level_rolls
-                .get(&level)
-                .map_or(class.average_gain(), |face| class.hit_die().min(*face))
-        };
-        let constitution = self.modifier(Ability::Constitution);
-        let shortfall = |level| match self.data.rules {
-            RulesYear::Of2014 => 0,
-            RulesYear::Of2024 => (1 - gain(level) - constitution).max(0),
-        };
-        Breakdown::of("first level", first.hit_die())
-            .with_any("later levels", (2..=self.data.level).map(gain).sum())
-            .with("CON", constitution * self.data.level)
-            .with_any("at least 1 a level", (2..=self.data.level).map(shortfall).sum())
+fn armour_start(sheet: &Character) -> Breakdown {
+    let dexterity = sheet.modifier(Ability::Dexterity);
+    match sheet.worn().find(|armour| !armour.is_shield()) {
+        Some(armour) => Breakdown::of(armour.name.to_lowercase(), armour.ac)
+            .with_any("DEX", armour.dexterity(dexterity)),
+        None => Breakdown::of("base", 10).with("DEX", dexterity),
     }
+}
+
+/// Such a number after its effects.
+fn explained(sheet: &Character, kind: TargetKind) -> Breakdown {
+    let ((mut start, mut added, _), Alone { combat, own, .. }) =
+        (before_effects(sheet, kind), sheet.alone());
+    let total = combat.explained(own, kind, |change| match change.is_start {
+        true => start = Breakdown::of(change.cause.text(), change.amount),
+        false => added = std::mem::take(&mut added).with(change.cause.text(), change.amount),
+    });
+    match combat.profile(own) {
+        shape if shape.form_of.is_some() && kind != TargetKind::Hitpoints => {
+            Breakdown::of(shape.name.text(), total)
+        }
+        _ => start.and(added),
+    }
+}
+
+fn class_hitpoints(sheet: &Character, first: Class) -> Breakdown {
+    let gain = |level| {
+        let class = sheet.class_at(level).unwrap_or(first);
+        // A roll made under another class may not fit this die.
+        sheet
+            .data
+            .level_rolls
+            .get(&level)
+            .map_or(class.average_gain(), |face| class.hit_die().min(*face))
+    };
+    let constitution = sheet.modifier(Ability::Constitution);
+    let shortfall = |level| match sheet.data.rules {
+        RulesYear::Of2014 => 0,
+        RulesYear::Of2024 => (1 - gain(level) - constitution).max(0),
+    };
+    Breakdown::of("first level", first.hit_die())
+        .with_any("later levels", (2..=sheet.data.level).map(gain).sum())
+        .with("CON", constitution * sheet.data.level)
+        .with_any("at least 1 a level", (2..=sheet.data.level).map(shortfall).sum())
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What is on a character, and what can be switched on.
 
 use super::vocabulary::Numbers;
+use super::weapons;
 use super::{Alone, Character, Grant, KeptEffect, Named, Refusal};
 use crate::narrate::Describer;
 use crate::rules::{self, Book, Name, PickKind, Wiring, key};
@@ -9,7 +10,7 @@ impl Character {
     /// The features and masteries that can be switched on.
     pub(crate) fn switchable_features(&self) -> Vec<Grant> {
         let weapons = self.picked_from(PickKind::Mastery, Book::weapons);
-        let masteries = weapons.filter_map(|weapon| self.mastery_of(weapon));
+        let masteries = weapons.filter_map(|weapon| weapons::mastery_of(self, weapon));
         self.grants_and_powers()
             .into_iter()
             .chain(masteries)
@@ -20,7 +21,7 @@ impl Character {
     /// What the sheet lists: its own effects, its features', and the common ones.
     pub(crate) fn effect_names(&self) -> Vec<String> {
         let features = self.switchable_features().into_iter().map(|grant| grant.name);
-        self.with_own_effects(features.chain(self.book().effects().names()))
+        with_own_effects(self, features.chain(self.book().effects().names()))
     }
 
     /// What `/on` takes, beside any spell.
@@ -30,45 +31,19 @@ impl Character {
             .spells()
             .into_iter()
             .filter(|spell| !spell.activity(self.book()).effects().is_empty());
-        self.with_own_effects(
+        with_own_effects(
+            self,
             features.chain(self.book().switch_names()).chain(spells.map(|spell| &*spell.name)),
         )
     }
 
-    fn with_own_effects<'n>(&'n self, others: impl Iterator<Item = &'n str>) -> Vec<String> {
-        let mut names = Vec::<String>::new();
-        for name in self
-            .state
-            .effects
-            .iter()
-            .map(|effect| effect.title().to_owned())
-            .chain(others.map(str::to_lowercase))
-        {
-            names.extend(
-                names
-                    .iter()
-                    .all(|known| key(known) != key(&name) || key(&name).is_empty())
-                    .then_some(name),
-            );
-        }
-        names
-    }
-
-    /// The effect of this name, however the name is spelt. One that is on comes first.
-    fn listed_effect(&self, name: &str) -> Option<&KeptEffect> {
-        let is_it = |effect: &&KeptEffect| {
-            effect.name == name || !key(name).is_empty() && key(effect.title()) == key(name)
-        };
-        self.state.effects.iter().filter(is_it).min_by_key(|effect| !effect.on)
-    }
-
     pub(crate) fn is_on(&self, name: &str) -> bool {
-        self.listed_effect(name).is_some_and(|effect| effect.on)
+        listed_effect(self, name).is_some_and(|effect| effect.on)
     }
 
     /// What an effect does: the user's own as it was written, and any other in words.
     pub(crate) fn effect_text(&self, name: &str) -> String {
-        if let Some(own) = self.listed_effect(name).and_then(|effect| effect.own.as_ref()) {
+        if let Some(own) = listed_effect(self, name).and_then(|effect| effect.own.as_ref()) {
             return own.to_string();
         }
         let (Alone { combat, own, .. }, name) = (self.alone(), Name::of(name));
@@ -139,4 +114,34 @@ impl Character {
             .flat_map(|timer| &mut timer.whose);
         others.chain(held).filter(|name| *name == old).for_each(|name| new.clone_into(name));
     }
+}
+
+fn with_own_effects<'n>(
+    sheet: &'n Character,
+    others: impl Iterator<Item = &'n str>,
+) -> Vec<String> {
+    let mut names = Vec::<String>::new();
+    for name in sheet
+        .state
+        .effects
+        .iter()
+        .map(|effect| effect.title().to_owned())
+        .chain(others.map(str::to_lowercase))
+    {
+        names.extend(
+            names
+                .iter()
+                .all(|known| key(known) != key(&name) || key(&name).is_empty())
+                .then_some(name),
+        );
+    }
+    names
+}
+
+/// The effect of this name, however the name is spelt. One that is on comes first.
+fn listed_effect<'s>(sheet: &'s Character, name: &str) -> Option<&'s KeptEffect> {
+    let is_it = |effect: &&KeptEffect| {
+        effect.name == name || !key(name).is_empty() && key(effect.title()) == key(name)
+    };
+    sheet.state.effects.iter().filter(is_it).min_by_key(|effect| !effect.on)
 }

@@ -1,5 +1,6 @@
 //! The sheet as plain text and as Markdown, both from one list of sections.
 
+use super::derived;
 use super::{Ability, Attack, Character, Check, Counter, Field, Proficiency, Rest, Skill, Stat};
 use crate::combat::State;
 use crate::narrate::{Summary, health_of};
@@ -41,9 +42,9 @@ fn escape_line(line: &str) -> String {
 
 impl Character {
     pub(crate) fn to_text(&self) -> String {
-        let mut lines = vec![self.title().to_owned()];
+        let mut lines = vec![title(self).to_owned()];
         lines.extend(self.summary());
-        for Section { title, rows, .. } in self.sections() {
+        for Section { title, rows, .. } in sections(self) {
             lines.push(format!("\n{title}"));
             lines.extend(columns(rows).lines().map(|line| format!("  {line}")));
         }
@@ -55,10 +56,10 @@ impl Character {
     }
 
     pub(crate) fn to_markdown(&self) -> String {
-        let mut lines = vec![format!("# {}", escape(self.title()))];
+        let mut lines = vec![format!("# {}", escape(title(self)))];
         lines.extend(self.summary().map(|summary| format!("\n{}", escape_line(&summary))));
         let table_row = |cells: [&str; 3]| format!("| {} |", cells.map(escape).join(" | "));
-        for Section { title, columns, rows } in self.sections() {
+        for Section { title, columns, rows } in sections(self) {
             lines.push(format!("\n## {title}\n\n{}\n|---|---|---|", table_row(columns)));
             lines.extend(rows.iter().map(|row| table_row(row.each_ref().map(String::as_str))));
         }
@@ -67,10 +68,6 @@ impl Character {
             lines.extend(self.data.notes.lines().map(escape_line));
         }
         lines.join("\n") + "\n"
-    }
-
-    pub(super) fn title(&self) -> &str {
-        if self.data.name.is_empty() { "Unnamed" } else { &self.data.name }
     }
 
     /// Such as `rogue 5 / fighter 2`. A classic character has none.
@@ -97,147 +94,146 @@ impl Character {
         let alone = self.alone();
         health_of(&alone.combat, alone.own)
     }
+}
 
-    fn sections(&self) -> Vec<Section> {
-        let section = |title, columns, rows| Section { title, columns, rows };
-        let abilities = Ability::ALL.map(|ability| {
-            let value = format!("{:2} ({:+})", self.score(ability), self.modifier(ability));
-            match self.score(ability) == self.own_score(ability) {
-                true => row(ability, value, self.rolled_score(ability).faces()),
-                false => row(ability, value, self.score_breakdown(ability)),
-            }
-        });
-        let counter_row = |counter: Counter| {
-            let left = format!("{}/{}", counter.current, counter.max);
-            row(&counter.name, left, self.refilled_by(&counter).unwrap_or_default())
+pub(super) fn title(sheet: &Character) -> &str {
+    if sheet.data.name.is_empty() { "Unnamed" } else { &sheet.data.name }
+}
+
+fn sections(sheet: &Character) -> Vec<Section> {
+    let section = |title, columns, rows| Section { title, columns, rows };
+    let abilities = Ability::ALL.map(|ability| {
+        let value = format!("{:2} ({:+})", sheet.score(ability), sheet.modifier(ability));
+        match sheet.score(ability) == sheet.own_score(ability) {
+            true => row(ability, value, sheet.rolled_score(ability).faces()),
+            false => row(ability, value, sheet.score_breakdown(ability)),
+        }
+    });
+    let counter_row = |counter: Counter| {
+        let left = format!("{}/{}", counter.current, counter.max);
+        row(&counter.name, left, sheet.refilled_by(&counter).unwrap_or_default())
+    };
+    let counters = sheet.all_counters().into_iter().map(counter_row);
+    let slots = sheet.slots().into_iter().map(|slots| match slots.counter.rest {
+        Rest::Long => counter_row(slots.counter),
+        Rest::Short => {
+            let name = format!("{}, level {}", slots.counter.name, slots.level);
+            counter_row(Counter { name, ..slots.counter })
+        }
+    });
+    let glossary = super::Glossary::of(sheet);
+    let spells = sheet.spells().into_iter().map(|spell| {
+        let numbers = glossary.spell(spell).in_a_line();
+        let (level, numbers) = numbers.split_once("; ").unwrap_or((&numbers, ""));
+        row(&spell.name, level, numbers)
+    });
+    let features = sheet.features().into_iter();
+    let features = features.map(|it| row(it.name, it.source, glossary.feature(&it).in_a_line()));
+    let gear = sheet.gear().into_iter();
+    let gear = gear.map(|pick| row(&pick.name, pick.kind, glossary.numbers(&pick)));
+    let open = sheet.open_choices().into_iter().map(|open| row(open.noun, open.count, ""));
+    let advice = sheet.advice().into_iter().map(|note| row(note, "", ""));
+    let effects = sheet.state.effects.iter().map(|effect| {
+        row(effect.title(), if effect.on { "on" } else { "off" }, sheet.effect_text(&effect.name))
+    });
+    let presets = sheet.data.presets.iter().map(|p| row(p.signature(), &p.formula, ""));
+    let details = sheet.details().map(|(detail, text)| row(detail, text, ""));
+    let saves = checks(sheet, &Ability::ALL.map(Check::Save));
+    let skills = checks(sheet, &Skill::ALL.map(Check::Skill));
+    let mut sections = vec![
+        section("Abilities", ["Ability", "Score", "Dice"], abilities.into()),
+        section("Combat", ["Number", "Value", "From"], combat(sheet)),
+        section("Saves", ["Save", "Bonus", "From"], saves),
+        section("Skills", ["Skill", "Bonus", "From"], skills),
+        section("Attacks", ["Attack", "To hit", "Damage"], attack_rows(sheet)),
+        section("Spell slots", ["Slot", "Left", "Refilled by"], slots.collect()),
+        section("Counters", ["Counter", "Left", "Refilled by"], counters.collect()),
+        section("Effects", ["Effect", "State", "Adds"], effects.collect()),
+        section("Spells", ["Spell", "Level", "Numbers"], spells.collect()),
+        section("Features", ["Feature", "From", "Numbers"], features.collect()),
+        section("Gear", ["Item", "Kind", "Numbers"], gear.collect()),
+        section("Details", ["Detail", "Is", ""], details.collect()),
+        section("Open choices", ["Choice", "How many", ""], open.collect()),
+        section("Beyond the book", ["Note", "", ""], advice.collect()),
+        section("Presets", ["Preset", "Formula", ""], presets.collect()),
+    ];
+    sections.retain(|section| !section.rows.is_empty());
+    sections
+}
+
+fn attack_rows(sheet: &Character) -> Vec<Row> {
+    let attack_row = |action: Summary| {
+        let face = sheet.data.attacks.named(&action.name).map(|own| own.critical_from);
+        let critical = face.filter(|face| *face != Attack::USUAL_CRITICAL);
+        let critical = critical.map(|face| format!(", critical from {face}"));
+        let damage = action.dice_and_kind();
+        row(action.name, action.to_hit, damage + &critical.unwrap_or_default())
+    };
+    sheet.attack_actions().into_iter().map(attack_row).collect()
+}
+
+/// Nothing for a classless character whose rows would only repeat the modifiers.
+fn checks(sheet: &Character, checks: &[Check]) -> Vec<Row> {
+    let plain = |check: &Check| {
+        let proficiency = match *check {
+            Check::Save(ability) => sheet.save_proficiency(ability),
+            Check::Skill(skill) => sheet.skill_proficiency(skill),
+            _ => Proficiency::None,
         };
-        let counters = self.all_counters().into_iter().map(counter_row);
-        let slots = self.slots().into_iter().map(|slots| match slots.counter.rest {
-            Rest::Long => counter_row(slots.counter),
-            Rest::Short => {
-                let name = format!("{}, level {}", slots.counter.name, slots.level);
-                counter_row(Counter { name, ..slots.counter })
-            }
-        });
-        let glossary = super::Glossary::of(self);
-        let spells = self.spells().into_iter().map(|spell| {
-            let numbers = glossary.spell(spell).in_a_line();
-            let (level, numbers) = numbers.split_once("; ").unwrap_or((&numbers, ""));
-            row(&spell.name, level, numbers)
-        });
-        let features = self.features().into_iter();
-        let features =
-            features.map(|it| row(it.name, it.source, glossary.feature(&it).in_a_line()));
-        let gear = self.gear().into_iter();
-        let gear = gear.map(|pick| row(&pick.name, pick.kind, glossary.numbers(&pick)));
-        let open = self.open_choices().into_iter().map(|open| row(open.noun, open.count, ""));
-        let advice = self.advice().into_iter().map(|note| row(note, "", ""));
-        let effects = self.state.effects.iter().map(|effect| {
-            row(
-                effect.title(),
-                if effect.on { "on" } else { "off" },
-                self.effect_text(&effect.name),
-            )
-        });
-        let presets = self.data.presets.iter().map(|p| row(p.signature(), &p.formula, ""));
-        let details = self.details().map(|(detail, text)| row(detail, text, ""));
-        let saves = self.checks(&Ability::ALL.map(Check::Save));
-        let skills = self.checks(&Skill::ALL.map(Check::Skill));
-        let mut sections = vec![
-            section("Abilities", ["Ability", "Score", "Dice"], abilities.into()),
-            section("Combat", ["Number", "Value", "From"], self.combat()),
-            section("Saves", ["Save", "Bonus", "From"], saves),
-            section("Skills", ["Skill", "Bonus", "From"], skills),
-            section("Attacks", ["Attack", "To hit", "Damage"], self.attack_rows()),
-            section("Spell slots", ["Slot", "Left", "Refilled by"], slots.collect()),
-            section("Counters", ["Counter", "Left", "Refilled by"], counters.collect()),
-            section("Effects", ["Effect", "State", "Adds"], effects.collect()),
-            section("Spells", ["Spell", "Level", "Numbers"], spells.collect()),
-            section("Features", ["Feature", "From", "Numbers"], features.collect()),
-            section("Gear", ["Item", "Kind", "Numbers"], gear.collect()),
-            section("Details", ["Detail", "Is", ""], details.collect()),
-            section("Open choices", ["Choice", "How many", ""], open.collect()),
-            section("Beyond the book", ["Note", "", ""], advice.collect()),
-            section("Presets", ["Preset", "Formula", ""], presets.collect()),
-        ];
-        sections.retain(|section| !section.rows.is_empty());
-        sections
+        proficiency == Proficiency::None && derived::manual_bonus(sheet, Stat::Check(*check)) == 0
+    };
+    if sheet.data.class.is_none() && checks.iter().all(plain) {
+        return Vec::new();
     }
+    checks.iter().map(|check| bonus_row(sheet, check, Stat::Check(*check))).collect()
+}
 
-    fn attack_rows(&self) -> Vec<Row> {
-        let attack_row = |action: Summary| {
-            let face = self.data.attacks.named(&action.name).map(|own| own.critical_from);
-            let critical = face.filter(|face| *face != Attack::USUAL_CRITICAL);
-            let critical = critical.map(|face| format!(", critical from {face}"));
-            let damage = action.dice_and_kind();
-            row(action.name, action.to_hit, damage + &critical.unwrap_or_default())
-        };
-        self.attack_actions().into_iter().map(attack_row).collect()
+fn bonus_row(sheet: &Character, name: impl ToString, stat: Stat) -> Row {
+    let sum = sheet.stat(stat);
+    match stat {
+        Stat::Check(check) => row(name, sheet.bonus_text(check), sum),
+        _ => row(name, format!("{:+}", sum.total()), sum),
     }
+}
 
-    /// Nothing for a classless character whose rows would only repeat the modifiers.
-    fn checks(&self, checks: &[Check]) -> Vec<Row> {
-        let plain = |check: &Check| {
-            let proficiency = match *check {
-                Check::Save(ability) => self.save_proficiency(ability),
-                Check::Skill(skill) => self.skill_proficiency(skill),
-                _ => Proficiency::None,
-            };
-            proficiency == Proficiency::None && self.manual_bonus(Stat::Check(*check)) == 0
-        };
-        if self.data.class.is_none() && checks.iter().all(plain) {
-            return Vec::new();
-        }
-        checks.iter().map(|check| self.bonus_row(check, Stat::Check(*check))).collect()
+fn combat(sheet: &Character) -> Vec<Row> {
+    let stat_row = |stat| {
+        let sum = sheet.stat(stat);
+        row(stat, sum.total(), sum)
+    };
+    let hitpoints = format!("{}/{}", sheet.current_hitpoints(), sheet.hitpoints());
+    let mut rows = vec![row("hit points", hitpoints, sheet.stat(Stat::Hitpoints))];
+    if sheet.state.temporary_hitpoints > 0 {
+        rows.push(row("temporary hit points", sheet.state.temporary_hitpoints, ""));
     }
-
-    fn bonus_row(&self, name: impl ToString, stat: Stat) -> Row {
-        let sum = self.stat(stat);
-        match stat {
-            Stat::Check(check) => row(name, self.bonus_text(check), sum),
-            _ => row(name, format!("{:+}", sum.total()), sum),
-        }
+    if sheet.state() != State::Up {
+        rows.push(row("condition", "down", sheet.state()));
     }
-
-    fn combat(&self) -> Vec<Row> {
-        let stat_row = |stat| {
-            let sum = self.stat(stat);
-            row(stat, sum.total(), sum)
-        };
-        let hitpoints = format!("{}/{}", self.current_hitpoints(), self.hitpoints());
-        let mut rows = vec![row("hit points", hitpoints, self.stat(Stat::Hitpoints))];
-        if self.state.temporary_hitpoints > 0 {
-            rows.push(row("temporary hit points", self.state.temporary_hitpoints, ""));
-        }
-        if self.state() != State::Up {
-            rows.push(row("condition", "down", self.state()));
-        }
-        if self.data.class.is_some() {
-            let left = format!("{}/{}", self.hit_dice_left(), self.data.level);
-            rows.push(row(Field::HitDice, left, self.hit_dice_formula(usize::MAX)));
-            rows.push(self.bonus_row("proficiency bonus", Stat::ProficiencyBonus));
-        }
-        rows.extend([
-            stat_row(Stat::ArmourClass),
-            self.bonus_row(Check::Initiative, Stat::Check(Check::Initiative)),
-            row(Field::Speed, self.speed().total(), ""),
-            stat_row(Stat::PassivePerception),
-        ]);
-        rows.extend(self.spell_ability().map(|_| stat_row(Stat::SpellSaveDc)));
-        if !self.spells().is_empty() {
-            let sum = self.spell_attack();
-            rows.push(row("spell attack", format!("{:+}", sum.total()), sum));
-        }
-        let attacks = self.attacks_per_action();
-        rows.extend((attacks > 1).then(|| row("attacks an action", attacks, "")));
-        rows.extend(
-            (self.state.exhaustion > 0).then(|| row("exhaustion", self.state.exhaustion, "")),
-        );
-        rows.extend(
-            self.state.concentration.iter().map(|held| row("concentrating", "yes", &held.spell)),
-        );
-        rows
+    if sheet.data.class.is_some() {
+        let left = format!("{}/{}", sheet.hit_dice_left(), sheet.data.level);
+        rows.push(row(Field::HitDice, left, sheet.hit_dice_formula(usize::MAX)));
+        rows.push(bonus_row(sheet, "proficiency bonus", Stat::ProficiencyBonus));
     }
+    rows.extend([
+        stat_row(Stat::ArmourClass),
+        bonus_row(sheet, Check::Initiative, Stat::Check(Check::Initiative)),
+        row(Field::Speed, sheet.speed().total(), ""),
+        stat_row(Stat::PassivePerception),
+    ]);
+    rows.extend(sheet.spell_ability().map(|_| stat_row(Stat::SpellSaveDc)));
+    if !sheet.spells().is_empty() {
+        let sum = sheet.spell_attack();
+        rows.push(row("spell attack", format!("{:+}", sum.total()), sum));
+    }
+    let attacks = sheet.attacks_per_action();
+    rows.extend((attacks > 1).then(|| row("attacks an action", attacks, "")));
+    rows.extend(
+        (sheet.state.exhaustion > 0).then(|| row("exhaustion", sheet.state.exhaustion, "")),
+    );
+    rows.extend(
+        sheet.state.concentration.iter().map(|held| row("concentrating", "yes", &held.spell)),
+    );
+    rows
 }
 
 #[cfg(test)]

@@ -1,7 +1,11 @@
 //! What the spells, features and items of the book do, in words and with one character's numbers.
 
 use super::build::is_never;
+use super::profile;
+use super::spells;
 use super::{Alone, Character, Grant};
+use crate::character::build::grants;
+use crate::character::build::take;
 use crate::combat::{Kind, Locals, Usable};
 use crate::narrate::{Describer, listed};
 use crate::rules::{
@@ -93,8 +97,9 @@ impl<'c> Glossary<'c> {
     }
 
     fn spell_usable(&self, spell: &'static Entry<Spell>) -> Usable {
-        let sources = self.spell_sources.get_or_init(|| self.sheet.spell_sources(&self.grants));
-        self.sheet.cast_with_slot(spell, sources, &self.grants)
+        let sources =
+            self.spell_sources.get_or_init(|| spells::spell_sources(self.sheet, &self.grants));
+        spells::cast_with_slot(self.sheet, spell, sources, &self.grants)
     }
 
     pub(crate) fn spell(&self, spell: &'static Entry<Spell>) -> Description {
@@ -157,7 +162,7 @@ impl<'c> Glossary<'c> {
     /// The last is its `about`.
     fn feature_parts(&self, grant: &Grant) -> Vec<String> {
         let (sheet, feature) = (self.sheet, grant.feature);
-        let describer = self.describer(sheet.locals(grant, &self.grants));
+        let describer = self.describer(profile::locals(sheet, grant, &self.grants));
         let scores =
             feature.scores.0.iter().map(|(a, points)| format!("{} {points:+}", a.abbreviation()));
         let mut parts = vec![Vec::from_iter(scores).join(", ")];
@@ -175,7 +180,9 @@ impl<'c> Glossary<'c> {
         let is_echo = feature.roll.is_some()
             && feature.bare_roll().is_none()
             && feature.effect.iter().any(|it| !it.triggers.is_empty());
-        if let Some(usable) = sheet.feature_usable(grant, &self.grants).filter(|_| !is_echo) {
+        if let Some(usable) =
+            profile::feature_usable(sheet, grant, &self.grants).filter(|_| !is_echo)
+        {
             parts.extend([self.does(&usable), self.user_of(&usable).usage(&usable)]);
         }
         parts.extend(feature.switch.iter().map(|effect| {
@@ -241,7 +248,7 @@ impl<'c> Glossary<'c> {
             (_, spells) => Some(spells).filter(|spells| !spells.is_empty())?,
         };
         let held = grant.item.and_then(MagicItem::spell).map(|spell| {
-            self.does(&self.sheet.cast_through(grant, spell, self.spell_usable(spell)))
+            self.does(&spells::cast_through(self.sheet, grant, spell, self.spell_usable(spell)))
         });
         Some(listed([format!("casts {spells}{numbers}")].into_iter().chain(held), ": "))
     }
@@ -252,7 +259,7 @@ impl<'c> Glossary<'c> {
         let uses =
             feature.uses.iter().map(|uses| self.sheet.amount(grant, uses)).filter(|uses| *uses > 0);
         let uses = uses.map(|uses| {
-            let (all, rest) = (counted(uses, noun), self.sheet.rest_of(grant, uses));
+            let (all, rest) = (counted(uses, noun), profile::rest_of(self.sheet, grant, uses));
             match (&feature.regains, self.sheet.amount(grant, &feature.short_rest)) {
                 (Some(regains), _) if is_never(regains) => format!("{all}, which no rest restores"),
                 (Some(regains), _) => format!("{all}, of which a long rest restores {regains}"),
@@ -348,7 +355,7 @@ impl<'c> Glossary<'c> {
         let of = |source: &'static str, class: Option<&str>, entry: &'static Entry<Feature>| {
             let class = class.and_then(|class| super::Class::find(class, book.edition).ok());
             let level = sheet.data.level.max(entry.level);
-            Grant { class, level, ..sheet.grant(entry, source) }
+            Grant { class, level, ..grants::grant(sheet, entry, source) }
         };
         let mut all = sheet.features();
         for class in book.classes().iter() {
@@ -400,8 +407,9 @@ impl<'c> Glossary<'c> {
             self.item(owned.unwrap_or(MagicItem { entry, base: None }))
         }));
         use PickKind::{Armour, Species, Subclass, Weapon};
-        for pick in
-            [Weapon, Armour, Species, Subclass].into_iter().flat_map(|it| sheet.catalogue(it))
+        for pick in [Weapon, Armour, Species, Subclass]
+            .into_iter()
+            .flat_map(|it| take::catalogue(sheet, it))
         {
             found.extend(wanted(&pick.name).then(|| Description {
                 kind: pick.kind.to_string(),

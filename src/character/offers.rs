@@ -1,7 +1,13 @@
 //! The numbers of features and options, in a line each.
 
 use super::Pick;
+use super::actions;
+use super::profile;
 use super::{Character, Glossary};
+use crate::character::build::advice;
+use crate::character::build::choices;
+use crate::character::build::grants;
+use crate::character::build::take;
 use crate::rules::{Armour, ArmourCategory, Entry, ItemBase, MagicItem, PickKind, Species};
 
 /// Something that could be taken, as a picker shows it.
@@ -22,7 +28,8 @@ impl Character {
         let taken = self.picked_or_given();
         let (book, glossary) = (self.book(), Glossary::of(self));
         let offer = |pick: Pick| {
-            let is_asked = || questions.iter().any(|question| self.answers(&pick, question));
+            let is_asked =
+                || questions.iter().any(|question| choices::answers(self, &pick, question));
             let name = &pick.name;
             let is_allowed = match kind {
                 PickKind::Species | PickKind::Background | PickKind::Item => true,
@@ -30,14 +37,18 @@ impl Character {
                 PickKind::Armour => (book.armour().get(name))
                     .is_some_and(|armour| self.is_trained_with(name, armour.category.name())),
                 PickKind::Feat => {
-                    is_asked() && book.feats().get(name).is_some_and(|f| self.lack_for(f).is_none())
+                    is_asked()
+                        && book
+                            .feats()
+                            .get(name)
+                            .is_some_and(|f| advice::lack_for(self, f).is_none())
                 }
                 _ => is_asked(),
             };
             let is_taken = taken.iter().any(|other| other.is(&pick));
             Offer { numbers: glossary.numbers(&pick), pick, is_taken, is_allowed }
         };
-        let mut offers: Vec<_> = self.catalogue(kind).into_iter().map(offer).collect();
+        let mut offers: Vec<_> = take::catalogue(self, kind).into_iter().map(offer).collect();
         offers.sort_by_key(|offer| !offer.is_allowed);
         let owned =
             self.gear().into_iter().filter(|pick| kind == PickKind::Item && pick.kind == kind);
@@ -60,7 +71,7 @@ impl Character {
             };
             let numbers = glossary.numbers(&Pick::new(kind, name));
             let is_allowed = item.weapon().is_none_or(|weapon| self.can_wield(weapon))
-                && item.armour().is_none_or(|armour| self.burden_of(armour).is_none());
+                && item.armour().is_none_or(|armour| profile::burden_of(self, armour).is_none());
             Offer {
                 pick: item.into(),
                 numbers,
@@ -80,7 +91,7 @@ impl Character {
 impl Glossary<'_> {
     pub(crate) fn numbers(&self, pick: &Pick) -> String {
         let (sheet, book, name) = (self.sheet, self.sheet.book(), &*pick.name);
-        let of_feature = |entry| self.feature(&sheet.grant(entry, "")).in_a_line();
+        let of_feature = |entry| self.feature(&grants::grant(sheet, entry, "")).in_a_line();
         match pick.kind {
             PickKind::Item => self.item_numbers(pick),
             PickKind::Species => {
@@ -97,7 +108,7 @@ impl Glossary<'_> {
             PickKind::Weapon => book.weapons().get(name).map(|weapon| {
                 let properties = weapon.properties.iter().map(|property| property.name());
                 joined([
-                    sheet.weapon_action(weapon).numbers(),
+                    actions::weapon_action(sheet, weapon).numbers(),
                     Vec::from_iter(properties).join(", "),
                 ])
             }),
@@ -126,15 +137,17 @@ impl Glossary<'_> {
         let entry = || Some(MagicItem { entry: book.items().get(&pick.name)?, base: None });
         let item = sheet.owned_item(pick).or_else(entry)?;
         let is_in_hand = sheet.possession(item).is_some() && sheet.displacing(item).is_none();
-        let weapon =
-            item.weapon().filter(|_| is_in_hand).map(|it| sheet.weapon_action(it).numbers());
+        let weapon = item
+            .weapon()
+            .filter(|_| is_in_hand)
+            .map(|it| actions::weapon_action(sheet, it).numbers());
         let armour = item.armour().map(|armour| armour_class(armour));
         Some(joined(weapon.into_iter().chain(armour).chain([self.item(item).in_a_line()])))
     }
 
     fn species_numbers(&self, species: &'static Entry<Species>) -> String {
         let mut grants: Vec<_> =
-            species.features.iter().map(|entry| self.sheet.grant(entry, "")).collect();
+            species.features.iter().map(|entry| grants::grant(self.sheet, entry, "")).collect();
         grants.sort_by_key(|grant| grant.feature.scores.0.is_empty());
         let traits = grants.iter().map(|grant| {
             let mut description = self.feature(grant);

@@ -3,6 +3,8 @@
 //! Each set of the workshop has its own, so stepping back through the sets brings them back too.
 
 use super::{Ability, Character, Class, Detail, Part, Recipe, Refusal, Score, Workshop};
+use crate::character::build::outfit;
+use crate::character::build::raises;
 use crate::engine::Random;
 
 impl Workshop {
@@ -166,7 +168,7 @@ impl Workshop {
     ) {
         if self.is_outfitted() && before.data.build.has_features {
             let mut outfit = self.character();
-            outfit.reroll_from(before, parts, random);
+            outfit::reroll_from(&mut outfit, before, parts, random);
             self.sets[self.shown].outfit = Some(outfit);
         }
     }
@@ -176,7 +178,7 @@ impl Character {
     /// This build over other scores.
     fn over(mut self, scores: [Score; 6]) -> Self {
         self.data.scores = scores;
-        Ability::ALL.into_iter().for_each(|ability| self.raise_anew(ability));
+        Ability::ALL.into_iter().for_each(|ability| raises::raise_anew(&mut self, ability));
         self
     }
 }

@@ -1,5 +1,6 @@
 //! A sheet's state in play: how it goes into a combat and comes back, and rests.
 
+use super::counters;
 use super::input::within;
 use super::sheet::FATAL_EXHAUSTION;
 use super::{Ability, Character, Find, Refusal, Rest, RulesYear, keep_effects, restore_effects};
@@ -44,7 +45,7 @@ impl Character {
         }
         for place in 0..combat[who].counters.len() {
             let counter = combat.own_profile(who).counters[place];
-            let left = self.left_of(counter.name.text(), counter.max.into());
+            let left = counters::left_of(self, counter.name.text(), counter.max.into());
             combat[who].counters[place] = left as i16;
         }
     }
@@ -59,7 +60,7 @@ impl Character {
         (self.state.death_successes, self.state.death_failures) =
             (health.successes.into(), health.failures.into());
         for (counter, left) in combat.own_profile(who).counters.iter().zip(&one.counters) {
-            self.set_left(counter.name.text(), counter.max.into(), (*left).into());
+            counters::set_left(self, counter.name.text(), counter.max.into(), (*left).into());
         }
     }
 
@@ -84,7 +85,7 @@ impl Character {
     /// Refills what a rest does. Its hit dice and the effects that it ends are a combat's matter.
     pub(crate) fn rest(&mut self, rest: Rest) -> Result<(), Refusal> {
         self.check_can_rest(rest)?;
-        self.refill(rest);
+        counters::refill(self, rest);
         if rest == Rest::Long {
             self.state.exhaustion = (self.state.exhaustion - 1).max(0);
             self.state.damage_taken = 0;
@@ -97,11 +98,6 @@ impl Character {
             };
         }
         Ok(())
-    }
-
-    pub(super) fn clear_death_saves(&mut self) {
-        self.state.death_successes = 0;
-        self.state.death_failures = 0;
     }
 
     /// Only the short rest of 2014 can begin at 0 hit points.
@@ -124,6 +120,11 @@ impl Character {
             _ => Ok(()),
         }
     }
+}
+
+pub(super) fn clear_death_saves(sheet: &mut Character) {
+    sheet.state.death_successes = 0;
+    sheet.state.death_failures = 0;
 }
 
 #[cfg(test)]

@@ -3,9 +3,14 @@
 use std::sync::LazyLock;
 
 use super::Alone;
+use super::altered;
 use super::counters::slot_level;
+use super::derived;
+use super::spells;
 use super::vocabulary::Numbers;
+use super::weapons;
 use super::{Ability, Character, Check, Grant, Proficiency, Rest, Stat, add_own_switches};
+use crate::character::build::items;
 use crate::combat::{
     self, Base, CheckBase, Combat, Cost, Kind, Locals, Nature, Profile, Refill, Side, SwitchOption,
     Term, Usable,
@@ -19,35 +24,25 @@ use crate::rules::{
 impl Character {
     /// The character alone, for its numbers. It has no counters, and can do nothing.
     pub(super) fn alone(&self) -> Alone {
-        self.alone_with(self.bare_profile(&self.grants_and_powers(), &Numbers(self)))
+        alone_with(self, bare_profile(self, &self.grants_and_powers(), &Numbers(self)))
     }
 
     /// The character alone, with all that it can do.
     pub(crate) fn alone_in_full(&self) -> Alone {
-        self.alone_with(self.profile(&super::vocabulary::WithPresets(self)))
-    }
-
-    fn alone_with(&self, profile: Profile) -> Alone {
-        let mut combat = Combat::default();
-        let own = combat.add(profile, Side::Party);
-        let nobody = combat.add(Profile::dummy(None, self.book()), Side::Foes);
-        self.restore(&mut combat, own, &|name| {
-            Some(if name == self.data.name { own } else { nobody })
-        });
-        Alone { combat, own, nobody }
+        alone_with(self, self.profile(&super::vocabulary::WithPresets(self)))
     }
 
     /// `scope` has the names in the user's own formulas.
     pub(crate) fn profile(&self, scope: &dyn Scope) -> Profile {
         let (grants, mut profile) = (self.grants_and_powers(), self.counted_profile(scope));
-        self.add_weapons(&mut profile, scope);
+        weapons::add_weapons(self, &mut profile, scope);
         for grant in &grants {
             let (name, cost) = (Name::lower(grant.name), cost_of(grant, &profile));
             let is_its = |option: &&mut SwitchOption| {
                 option.name == name && grant.feature.switch.as_ref() == Some(option.switch.effect)
             };
             profile.switches.iter_mut().filter(is_its).for_each(|option| option.cost = cost);
-            self.feature_usable(grant, &grants).into_iter().for_each(|usable| {
+            feature_usable(self, grant, &grants).into_iter().for_each(|usable| {
                 let weapon = weapon_for(&usable, grant, &profile);
                 profile.add_usable(Usable {
                     cost,
@@ -57,7 +52,7 @@ impl Character {
                 })
             });
         }
-        self.add_spells(&mut profile, &grants);
+        spells::add_spells(self, &mut profile, &grants);
         profile.add_common_actions();
         profile
     }
@@ -66,7 +61,7 @@ impl Character {
     pub(crate) fn counted_profile(&self, scope: &dyn Scope) -> Profile {
         let grants = self.grants_and_powers();
         let mut profile =
-            Profile { name: Name::of(&self.data.name), ..self.bare_profile(&grants, scope) };
+            Profile { name: Name::of(&self.data.name), ..bare_profile(self, &grants, scope) };
         let slots = self.slots().into_iter().map(|slots| (slots.counter, Some(slots.level as u8)));
         let counters = slots.chain(self.all_counters().into_iter().map(|counter| (counter, None)));
         profile.counters.extend(counters.map(|(counter, slot)| combat::Counter {
@@ -88,199 +83,197 @@ impl Character {
         profile.counters.truncate(u8::MAX.into());
         profile
     }
+}
 
-    /// It costs nothing yet.
-    pub(super) fn feature_usable(&self, grant: &Grant, grants: &[Grant]) -> Option<Usable> {
-        let (feature, locals) = (grant.feature, self.locals(grant, grants));
-        // What only the table can settle is used up all the same.
-        static USED_UP: LazyLock<Activity> =
-            LazyLock::new(|| Activity { is_personal: true, ..Activity::default() });
-        let is_only_used =
-            feature.consumable && !feature.gives_spells() && feature.switch.is_none();
-        let activity = feature.activity().or(is_only_used.then(|| &*USED_UP))?;
-        let usable = Usable::new(Name::lower(grant.name), Kind::Feature, activity, locals);
-        Some(Usable { bare: feature.bare_roll(), ..usable })
-    }
+fn alone_with(sheet: &Character, profile: Profile) -> Alone {
+    let mut combat = Combat::default();
+    let own = combat.add(profile, Side::Party);
+    let nobody = combat.add(Profile::dummy(None, sheet.book()), Side::Foes);
+    sheet.restore(&mut combat, own, &|name| {
+        Some(if name == sheet.data.name { own } else { nobody })
+    });
+    Alone { combat, own, nobody }
+}
 
-    fn bare_profile(&self, grants: &[Grant], scope: &dyn Scope) -> Profile {
-        let (species, proficiency) = (self.species(), self.proficiency_bonus());
-        let base = |kind| {
-            let (start, added, is_set) = self.before_effects(kind);
-            Base { start: start.total(), added: added.total(), is_set }
-        };
-        let mut profile = Profile {
-            creature_type: Some(CreatureType::Humanoid),
-            size: species
-                .and_then(|species| species.size.as_ref()?.split(' ').find_map(Size::lookup))
-                .unwrap_or(Size::Medium),
-            level: self.data.level,
-            rating: 8 * self.data.level,
-            proficiency,
-            scores: Ability::ALL.map(|ability| self.score(ability)),
-            lasting_scores: Ability::ALL.map(|ability| self.lasting_score(ability)),
-            class_levels: self
-                .classes()
-                .into_iter()
-                .map(|(class, level)| (Name::of(class.name()), level))
-                .collect(),
-            armour: Some(base(TargetKind::ArmourClass)),
-            hit_points: base(TargetKind::Hitpoints),
-            speed: base(TargetKind::Speed),
-            casting: self.casting(self.casting_ability()),
-            rolls_own_dice: self.data.rolls_own_dice,
-            ..Profile::new(Name::of("me"), Nature::Character, self.book())
-        };
-        Check::all().for_each(|check| profile.checks[check.index()] = self.check_base(check));
-        let kin =
-            species.iter().flat_map(|species| [&species.name].into_iter().chain(&species.family));
-        profile.present.extend(kin.map(|name| Name::lower(name)));
-        grants.iter().for_each(|grant| self.add_feature(&mut profile, grant, grants));
-        self.add_armour(&mut profile);
-        self.add_weapon_effects(&mut profile);
-        add_own_switches(&self.state.effects, &mut profile);
-        for own in self.state.effects.iter().filter_map(|effect| Some(effect.own.as_ref()?.kept()))
-        {
-            for formula in
-                own.formulas().filter(|formula| names_in(formula.text()).next().is_some())
-            {
-                let terms = Term::parse(formula.text(), scope);
-                // What the sheet lacks may be a number of the roll, such as `weapon_die`.
-                if formula.summands().is_none() || terms.iter().all(|term| term.fragment().is_ok())
-                {
-                    profile.own_formulas.push((formula, terms));
-                }
+/// It costs nothing yet.
+pub(super) fn feature_usable(sheet: &Character, grant: &Grant, grants: &[Grant]) -> Option<Usable> {
+    let (feature, locals) = (grant.feature, locals(sheet, grant, grants));
+    // What only the table can settle is used up all the same.
+    static USED_UP: LazyLock<Activity> =
+        LazyLock::new(|| Activity { is_personal: true, ..Activity::default() });
+    let is_only_used = feature.consumable && !feature.gives_spells() && feature.switch.is_none();
+    let activity = feature.activity().or(is_only_used.then(|| &*USED_UP))?;
+    let usable = Usable::new(Name::lower(grant.name), Kind::Feature, activity, locals);
+    Some(Usable { bare: feature.bare_roll(), ..usable })
+}
+
+fn bare_profile(sheet: &Character, grants: &[Grant], scope: &dyn Scope) -> Profile {
+    let (species, proficiency) = (sheet.species(), sheet.proficiency_bonus());
+    let base = |kind| {
+        let (start, added, is_set) = derived::before_effects(sheet, kind);
+        Base { start: start.total(), added: added.total(), is_set }
+    };
+    let mut profile = Profile {
+        creature_type: Some(CreatureType::Humanoid),
+        size: species
+            .and_then(|species| species.size.as_ref()?.split(' ').find_map(Size::lookup))
+            .unwrap_or(Size::Medium),
+        level: sheet.data.level,
+        rating: 8 * sheet.data.level,
+        proficiency,
+        scores: Ability::ALL.map(|ability| sheet.score(ability)),
+        lasting_scores: Ability::ALL.map(|ability| altered::lasting_score(sheet, ability)),
+        class_levels: sheet
+            .classes()
+            .into_iter()
+            .map(|(class, level)| (Name::of(class.name()), level))
+            .collect(),
+        armour: Some(base(TargetKind::ArmourClass)),
+        hit_points: base(TargetKind::Hitpoints),
+        speed: base(TargetKind::Speed),
+        casting: casting(sheet, spells::casting_ability(sheet)),
+        rolls_own_dice: sheet.data.rolls_own_dice,
+        ..Profile::new(Name::of("me"), Nature::Character, sheet.book())
+    };
+    Check::all().for_each(|check| profile.checks[check.index()] = check_base(sheet, check));
+    let kin = species.iter().flat_map(|species| [&species.name].into_iter().chain(&species.family));
+    profile.present.extend(kin.map(|name| Name::lower(name)));
+    grants.iter().for_each(|grant| add_feature(sheet, &mut profile, grant, grants));
+    add_armour(sheet, &mut profile);
+    weapons::add_weapon_effects(sheet, &mut profile);
+    add_own_switches(&sheet.state.effects, &mut profile);
+    for own in sheet.state.effects.iter().filter_map(|effect| Some(effect.own.as_ref()?.kept())) {
+        for formula in own.formulas().filter(|formula| names_in(formula.text()).next().is_some()) {
+            let terms = Term::parse(formula.text(), scope);
+            // What the sheet lacks may be a number of the roll, such as `weapon_die`.
+            if formula.summands().is_none() || terms.iter().all(|term| term.fragment().is_ok()) {
+                profile.own_formulas.push((formula, terms));
             }
         }
-        profile
     }
+    profile
+}
 
-    fn check_base(&self, check: Check) -> CheckBase {
-        let (training, is_set) = match check {
-            Check::Skill(skill) => (self.data.skills[skill as usize], false),
-            Check::Save(ability) => match self.data.saves[ability as usize] {
-                Some(training) => (training, true),
-                None if self
-                    .data
-                    .class
-                    .is_some_and(|class| class.rules().saves.contains(&ability)) =>
-                {
-                    (Proficiency::Proficient, false)
-                }
-                None => (Proficiency::None, false),
-            },
-            _ => (Proficiency::None, false),
-        };
-        let modifier = check.ability().map_or(0, |ability| self.modifier(ability));
-        CheckBase {
-            bonus: modifier
-                + training.share_of(self.proficiency_bonus())
-                + self.manual_bonus(Stat::Check(check)),
-            training,
-            is_set,
-        }
+fn check_base(sheet: &Character, check: Check) -> CheckBase {
+    let (training, is_set) = match check {
+        Check::Skill(skill) => (sheet.data.skills[skill as usize], false),
+        Check::Save(ability) => match sheet.data.saves[ability as usize] {
+            Some(training) => (training, true),
+            None if sheet
+                .data
+                .class
+                .is_some_and(|class| class.rules().saves.contains(&ability)) =>
+            {
+                (Proficiency::Proficient, false)
+            }
+            None => (Proficiency::None, false),
+        },
+        _ => (Proficiency::None, false),
+    };
+    let modifier = check.ability().map_or(0, |ability| sheet.modifier(ability));
+    CheckBase {
+        bonus: modifier
+            + training.share_of(sheet.proficiency_bonus())
+            + derived::manual_bonus(sheet, Stat::Check(check)),
+        training,
+        is_set,
     }
+}
 
-    fn add_feature(&self, profile: &mut Profile, grant: &Grant, grants: &[Grant]) {
-        let (name, feature) = (Name::lower(grant.name), grant.feature);
-        let has_effects = feature.effect.is_some() || feature.switch.is_some();
-        let locals = if has_effects { self.locals(grant, grants) } else { Locals::default() };
-        // `with rage` asks whether the rage is on, not whether the character can rage.
-        let is_own_effect = |step: &Step| {
-            matches!(
-                step,
-                Step::After(Consequence::Apply { name: None, .. } | Consequence::Mark(_))
-            )
-        };
-        if feature.effect.is_some()
-            || feature.switch.is_none()
-                && !feature.activity().is_some_and(|activity| activity.any_step(is_own_effect))
-        {
-            profile.add_passive(name, feature.effect.as_ref(), locals);
-        }
-        let option = |switch, is_for_allies| SwitchOption {
-            name,
-            switch,
-            locals,
-            cost: Cost::Free,
-            is_for_allies,
-        };
-        profile.switches.extend(
-            feature
-                .switch
-                .is_some()
-                .then(|| option(Switch::of_feature(grant.name, feature), false)),
+fn add_feature(sheet: &Character, profile: &mut Profile, grant: &Grant, grants: &[Grant]) {
+    let (name, feature) = (Name::lower(grant.name), grant.feature);
+    let has_effects = feature.effect.is_some() || feature.switch.is_some();
+    let locals = if has_effects { locals(sheet, grant, grants) } else { Locals::default() };
+    // `with rage` asks whether the rage is on, not whether the character can rage.
+    let is_own_effect = |step: &Step| {
+        matches!(step, Step::After(Consequence::Apply { name: None, .. } | Consequence::Mark(_)))
+    };
+    if feature.effect.is_some()
+        || feature.switch.is_none()
+            && !feature.activity().is_some_and(|activity| activity.any_step(is_own_effect))
+    {
+        profile.add_passive(name, feature.effect.as_ref(), locals);
+    }
+    let option = |switch, is_for_allies| SwitchOption {
+        name,
+        switch,
+        locals,
+        cost: Cost::Free,
+        is_for_allies,
+    };
+    profile.switches.extend(
+        feature.switch.is_some().then(|| option(Switch::of_feature(grant.name, feature), false)),
+    );
+    let aura = feature
+        .effect
+        .as_ref()
+        .filter(|_| feature.shared)
+        .map(|effect| effect.as_aura(sheet.data.rules));
+    profile.switches.extend(aura.map(|effect| option(Switch::plain(grant.name, effect), true)));
+}
+
+fn add_armour(sheet: &Character, profile: &mut Profile) {
+    for armour in sheet.worn() {
+        profile.add_passive(
+            Name::lower(&armour.name),
+            armour
+                .effect
+                .as_ref()
+                .filter(|_| !items::is_spared(sheet, Drawback::Stealth, armour.is_shield())),
+            Locals::default(),
         );
-        let aura = feature
-            .effect
-            .as_ref()
-            .filter(|_| feature.shared)
-            .map(|effect| effect.as_aura(self.data.rules));
-        profile.switches.extend(aura.map(|effect| option(Switch::plain(grant.name, effect), true)));
+        let words: &[_] = match armour.category {
+            ArmourCategory::Shield => &["shield"],
+            ArmourCategory::Heavy => &["armour", "heavy armour"],
+            _ => &["armour"],
+        };
+        profile.present.extend(words.iter().map(|word| Name::of(word)));
+        profile.holds_shield |= armour.is_shield();
+        burden_of(sheet, armour).into_iter().for_each(|burden| add_burden(profile, burden));
     }
+}
 
-    fn add_armour(&self, profile: &mut Profile) {
-        for armour in self.worn() {
-            profile.add_passive(
-                Name::lower(&armour.name),
-                armour
-                    .effect
-                    .as_ref()
-                    .filter(|_| !self.is_spared(Drawback::Stealth, armour.is_shield())),
-                Locals::default(),
-            );
-            let words: &[_] = match armour.category {
-                ArmourCategory::Shield => &["shield"],
-                ArmourCategory::Heavy => &["armour", "heavy armour"],
-                _ => &["armour"],
-            };
-            profile.present.extend(words.iter().map(|word| Name::of(word)));
-            profile.holds_shield |= armour.is_shield();
-            self.burden_of(armour).into_iter().for_each(|burden| add_burden(profile, burden));
-        }
-    }
+/// What it costs to wear this without training.
+pub(super) fn burden_of(sheet: &Character, armour: &Entry<Armour>) -> Option<&'static str> {
+    let is_trained = sheet.is_trained_with(&armour.name, armour.category.name())
+        || items::is_spared(sheet, Drawback::Training, armour.is_shield());
+    let is_known =
+        || armour.is_shield() && sheet.book().burdens().get("untrained shield").is_some();
+    (!is_trained).then(|| if is_known() { "untrained shield" } else { "untrained armor" })
+}
 
-    /// What it costs to wear this without training.
-    pub(super) fn burden_of(&self, armour: &Entry<Armour>) -> Option<&'static str> {
-        let is_trained = self.is_trained_with(&armour.name, armour.category.name())
-            || self.is_spared(Drawback::Training, armour.is_shield());
-        let is_known =
-            || armour.is_shield() && self.book().burdens().get("untrained shield").is_some();
-        (!is_trained).then(|| if is_known() { "untrained shield" } else { "untrained armor" })
+/// The numbers of what is cast or forced with this ability.
+pub(super) fn casting(sheet: &Character, ability: Ability) -> Locals {
+    let locals = Locals::casting(sheet.modifier(ability), sheet.proficiency_bonus());
+    Locals {
+        dc: locals.dc + derived::manual_bonus(sheet, Stat::SpellSaveDc) as i16,
+        class_level: sheet.data.level as i16,
+        ..locals
     }
+}
 
-    /// The numbers of what is cast or forced with this ability.
-    pub(super) fn casting(&self, ability: Ability) -> Locals {
-        let locals = Locals::casting(self.modifier(ability), self.proficiency_bonus());
-        Locals {
-            dc: locals.dc + self.manual_bonus(Stat::SpellSaveDc) as i16,
-            class_level: self.data.level as i16,
-            ..locals
-        }
+/// The numbers that a feature's formulas have beside the sheet's.
+pub(super) fn locals(sheet: &Character, grant: &Grant, grants: &[Grant]) -> Locals {
+    let (feature, usual) = (grant.feature, casting(sheet, sheet.ability_among(grant, grants)));
+    Locals {
+        class_level: grant.level as i16,
+        scale: sheet.scale(grant) as i16,
+        slot: feature.slot.unwrap_or(0) as u8,
+        dc: feature.dc.map_or(usual.dc, |dc| dc as i16),
+        spell_attack: feature.bonus.map_or(usual.spell_attack, |bonus| bonus as i16),
+        // A weapon that another has displaced goes by a name that no attack has.
+        weapon: grant.item.and_then(|item| match (item.weapon()?, sheet.displacing(item)) {
+            (weapon, None) => Some(Name::lower(&weapon.name)),
+            (_, Some(_)) => Some(Name::of("stowed weapon")),
+        }),
+        ..usual
     }
+}
 
-    /// The numbers that a feature's formulas have beside the sheet's.
-    pub(super) fn locals(&self, grant: &Grant, grants: &[Grant]) -> Locals {
-        let (feature, usual) = (grant.feature, self.casting(self.ability_among(grant, grants)));
-        Locals {
-            class_level: grant.level as i16,
-            scale: self.scale(grant) as i16,
-            slot: feature.slot.unwrap_or(0) as u8,
-            dc: feature.dc.map_or(usual.dc, |dc| dc as i16),
-            spell_attack: feature.bonus.map_or(usual.spell_attack, |bonus| bonus as i16),
-            // A weapon that another has displaced goes by a name that no attack has.
-            weapon: grant.item.and_then(|item| match (item.weapon()?, self.displacing(item)) {
-                (weapon, None) => Some(Name::lower(&weapon.name)),
-                (_, Some(_)) => Some(Name::of("stowed weapon")),
-            }),
-            ..usual
-        }
-    }
-
-    /// Whether the counter is refilled by this rest.
-    pub(super) fn rest_of(&self, grant: &Grant, max: i32) -> Rest {
-        let refills = self.amount(grant, &grant.feature.short_rest) >= max;
-        grant.feature.rest.unwrap_or(if refills { Rest::Short } else { Rest::Long })
-    }
+/// Whether the counter is refilled by this rest.
+pub(super) fn rest_of(sheet: &Character, grant: &Grant, max: i32) -> Rest {
+    let refills = sheet.amount(grant, &grant.feature.short_rest) >= max;
+    grant.feature.rest.unwrap_or(if refills { Rest::Short } else { Rest::Long })
 }
 
 /// The place of the weapon that an item's own `strike` is made with.

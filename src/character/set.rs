@@ -4,10 +4,15 @@ use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::counters;
 use super::data::score::SCORES;
+use super::derived;
 use super::input::{filled, line, lines, number, within};
+use super::play;
 use super::sheet::{FATAL_EXHAUSTION, HITPOINTS, TOP_LEVEL};
 use super::{Ability, Character, Class, Field, Refusal, Score, Stat};
+use crate::character::build::raises;
+use crate::character::build::take;
 use crate::rules::PickKind;
 
 /// Stands for a value that follows the rest of the sheet.
@@ -20,7 +25,7 @@ impl Character {
     /// Sets a field from what the user typed. For a number without a sign of its own, such as the
     /// level, `+1` and `-1` are changes.
     pub(crate) fn enter(&mut self, field: Field, typed: &str) -> Result<(), Refusal> {
-        match (self.unsigned_value(field), signed_number(typed)) {
+        match (unsigned_value(self, field), signed_number(typed)) {
             (Some(value), Some(change)) => {
                 self.set(field, &change.saturating_add(value.into()).to_string())
             }
@@ -31,38 +36,15 @@ impl Character {
         }
     }
 
-    /// What a number that cannot be negative stands at, even while it is `auto`.
-    fn unsigned_value(&self, field: Field) -> Option<i32> {
-        let before_bonus = |stat| self.stat(stat).total() - self.manual_bonus(stat);
-        match field {
-            Field::ArmourClass => Some(before_bonus(Stat::ArmourClass)),
-            Field::Hitpoints => self.data.given_hitpoints.or(Some(before_bonus(Stat::Hitpoints))),
-            Field::Speed => self.data.given_speed.or(Some(self.speed().total())),
-            Field::LevelRoll(level) => {
-                let average = self.class_at(level).map_or(0, Class::average_gain);
-                Some(self.data.level_rolls.get(&level).copied().unwrap_or(average))
-            }
-            Field::Level
-            | Field::Score(_)
-            | Field::Exhaustion
-            | Field::CurrentHitpoints
-            | Field::TemporaryHitpoints
-            | Field::HitDice
-            | Field::DeathSuccesses
-            | Field::DeathFailures => self.text_of(field).parse().ok(),
-            _ => None,
-        }
-    }
-
     /// Sets a field to exactly this value. A refusal leaves the sheet as it was.
     pub(crate) fn set(&mut self, field: Field, text: &str) -> Result<(), Refusal> {
         if field != Field::CurrentHitpoints {
-            return self.rebuild(|sheet| sheet.assign(field, text.trim()));
+            return self.rebuild(|sheet| assign(sheet, field, text.trim()));
         }
         let was_down = self.is_down();
-        self.assign(field, text.trim())?;
+        assign(self, field, text.trim())?;
         if was_down != self.is_down() {
-            self.clear_death_saves();
+            play::clear_death_saves(self);
         }
         Ok(())
     }
@@ -72,115 +54,8 @@ impl Character {
         within(ability, score.value, SCORES)?;
         self.rebuild(|sheet| {
             sheet.data.scores[ability as usize] = score;
-            sheet.raise_anew(ability);
+            raises::raise_anew(sheet, ability);
         });
-        Ok(())
-    }
-
-    /// A new maximum neither knocks a character out nor wakes one.
-    pub(super) fn settle(&mut self, was_down: bool) {
-        if self.state.damage_taken > 0 {
-            let maximum = self.hitpoints();
-            self.state.damage_taken =
-                if was_down { maximum } else { self.state.damage_taken.min(maximum - 1) };
-        }
-        self.state.hit_dice_spent = self.state.hit_dice_spent.min(self.data.level);
-        self.resize_counters();
-    }
-
-    fn assign(&mut self, field: Field, text: &str) -> Result<(), Refusal> {
-        let number = |range| number(field, text, range);
-        let given =
-            |word: &str| (!text.is_empty() && !text.eq_ignore_ascii_case(word)).then_some(text);
-        let number_or_auto = |range| given(AUTO).map(|_| number(range)).transpose();
-        match field {
-            Field::Name => self.data.name = filled("name", line("name", text)?)?.nfc().collect(),
-            Field::Ancestry => {
-                self.data.ancestry = line("ancestry", text)?;
-                self.follow_written(PickKind::Species);
-            }
-            Field::Background => {
-                self.data.background = line("background", text)?;
-                self.follow_written(PickKind::Background);
-            }
-            Field::Class => {
-                self.data.class =
-                    given(NONE).map(|name| Class::find(name, self.data.rules)).transpose()?;
-            }
-            Field::Level => {
-                let level = number(1..=TOP_LEVEL)?;
-                let removed = level + 1..=self.data.level;
-                self.data.level_rolls.retain(|at, _| !removed.contains(at));
-                self.data.level = level;
-            }
-            Field::Rules => self.data.rules = text.parse()?,
-            Field::Score(ability) => {
-                let value = number(SCORES)?;
-                if value != self.own_score(ability) {
-                    self.data.scores[ability as usize] = Score::chosen(value);
-                }
-            }
-            Field::Dice(ability) => {
-                let rolled: Option<Score> = given(NONE).map(str::parse).transpose()?;
-                let score = &mut self.data.scores[ability as usize];
-                // Dice for another value are what a score edited in its file leaves behind.
-                let rolled = rolled.filter(|rolled| rolled.value == score.value);
-                score.dice = rolled.map(|rolled| rolled.dice).unwrap_or_default();
-            }
-            Field::Save(ability) => {
-                self.data.saves[ability as usize] = given(AUTO).map(str::parse).transpose()?;
-            }
-            Field::Skill(skill) => {
-                let proficiency = text.parse()?;
-                if std::mem::replace(&mut self.data.skills[skill as usize], proficiency)
-                    != proficiency
-                {
-                    self.data.build.trained_from.retain(|(other, _), _| *other != skill);
-                }
-            }
-            Field::ArmourClass => self.data.given_armour_class = number_or_auto(1..=50)?,
-            Field::Speed => self.data.given_speed = number_or_auto(0..=999)?,
-            Field::SpellAbility => {
-                self.data.given_spell_ability = given(AUTO).map(str::parse).transpose()?;
-            }
-            Field::Hitpoints => self.data.given_hitpoints = number_or_auto(HITPOINTS)?,
-            Field::LevelRoll(level) => {
-                // Any class's die fits, so that the rolls outlast a change of class.
-                match number_or_auto(1..=LARGEST_HIT_DIE)? {
-                    Some(face) => self.data.level_rolls.insert(level, face),
-                    None => self.data.level_rolls.remove(&level),
-                };
-            }
-            Field::Bonus(stat) => {
-                match number_or_auto(-99..=99)? {
-                    None | Some(0) => self.data.bonuses.remove(&stat),
-                    Some(bonus) => self.data.bonuses.insert(stat, bonus),
-                };
-            }
-            Field::CurrentHitpoints => {
-                let maximum = self.hitpoints();
-                self.state.damage_taken = maximum - number(0..=maximum)?;
-            }
-            Field::TemporaryHitpoints => {
-                self.state.temporary_hitpoints = number(0..=*HITPOINTS.end())?
-            }
-            Field::HitDice => {
-                self.state.hit_dice_spent = self.data.level - number(0..=self.data.level)?
-            }
-            Field::DeathSuccesses => self.state.death_successes = number(0..=3)?,
-            Field::DeathFailures => self.state.death_failures = number(0..=3)?,
-            Field::Exhaustion => self.state.exhaustion = number(0..=FATAL_EXHAUSTION)?,
-            Field::Roller => {
-                let place = ROLLERS.iter().position(|roller| roller.eq_ignore_ascii_case(text));
-                self.data.rolls_own_dice = place
-                    .ok_or_else(|| Refusal::unknown("place for the dice called", text, &ROLLERS))?
-                    == 1;
-            }
-            Field::Notes => self.data.notes = lines("notes", text)?,
-            Field::Detail(detail) => {
-                self.data.details[detail as usize] = lines(detail.name(), text)?
-            }
-        }
         Ok(())
     }
 
@@ -208,7 +83,7 @@ impl Character {
             Field::SpellAbility => or(self.data.given_spell_ability, AUTO),
             Field::Hitpoints => or(self.data.given_hitpoints, AUTO),
             Field::LevelRoll(level) => or(self.data.level_rolls.get(&level), AUTO),
-            Field::Bonus(stat) => self.manual_bonus(stat).to_string(),
+            Field::Bonus(stat) => derived::manual_bonus(self, stat).to_string(),
             Field::CurrentHitpoints => self.current_hitpoints().to_string(),
             Field::TemporaryHitpoints => self.state.temporary_hitpoints.to_string(),
             Field::HitDice => self.hit_dice_left().to_string(),
@@ -229,6 +104,132 @@ impl Character {
             _ => self.text_of(field) == Self::blank().text_of(field),
         }
     }
+}
+
+/// What a number that cannot be negative stands at, even while it is `auto`.
+fn unsigned_value(sheet: &Character, field: Field) -> Option<i32> {
+    let before_bonus = |stat| sheet.stat(stat).total() - derived::manual_bonus(sheet, stat);
+    match field {
+        Field::ArmourClass => Some(before_bonus(Stat::ArmourClass)),
+        Field::Hitpoints => sheet.data.given_hitpoints.or(Some(before_bonus(Stat::Hitpoints))),
+        Field::Speed => sheet.data.given_speed.or(Some(sheet.speed().total())),
+        Field::LevelRoll(level) => {
+            let average = sheet.class_at(level).map_or(0, Class::average_gain);
+            Some(sheet.data.level_rolls.get(&level).copied().unwrap_or(average))
+        }
+        Field::Level
+        | Field::Score(_)
+        | Field::Exhaustion
+        | Field::CurrentHitpoints
+        | Field::TemporaryHitpoints
+        | Field::HitDice
+        | Field::DeathSuccesses
+        | Field::DeathFailures => sheet.text_of(field).parse().ok(),
+        _ => None,
+    }
+}
+
+/// A new maximum neither knocks a character out nor wakes one.
+pub(super) fn settle(sheet: &mut Character, was_down: bool) {
+    if sheet.state.damage_taken > 0 {
+        let maximum = sheet.hitpoints();
+        sheet.state.damage_taken =
+            if was_down { maximum } else { sheet.state.damage_taken.min(maximum - 1) };
+    }
+    sheet.state.hit_dice_spent = sheet.state.hit_dice_spent.min(sheet.data.level);
+    counters::resize_counters(sheet);
+}
+
+fn assign(sheet: &mut Character, field: Field, text: &str) -> Result<(), Refusal> {
+    let number = |range| number(field, text, range);
+    let given = |word: &str| (!text.is_empty() && !text.eq_ignore_ascii_case(word)).then_some(text);
+    let number_or_auto = |range| given(AUTO).map(|_| number(range)).transpose();
+    match field {
+        Field::Name => sheet.data.name = filled("name", line("name", text)?)?.nfc().collect(),
+        Field::Ancestry => {
+            sheet.data.ancestry = line("ancestry", text)?;
+            take::follow_written(sheet, PickKind::Species);
+        }
+        Field::Background => {
+            sheet.data.background = line("background", text)?;
+            take::follow_written(sheet, PickKind::Background);
+        }
+        Field::Class => {
+            sheet.data.class =
+                given(NONE).map(|name| Class::find(name, sheet.data.rules)).transpose()?;
+        }
+        Field::Level => {
+            let level = number(1..=TOP_LEVEL)?;
+            let removed = level + 1..=sheet.data.level;
+            sheet.data.level_rolls.retain(|at, _| !removed.contains(at));
+            sheet.data.level = level;
+        }
+        Field::Rules => sheet.data.rules = text.parse()?,
+        Field::Score(ability) => {
+            let value = number(SCORES)?;
+            if value != sheet.own_score(ability) {
+                sheet.data.scores[ability as usize] = Score::chosen(value);
+            }
+        }
+        Field::Dice(ability) => {
+            let rolled: Option<Score> = given(NONE).map(str::parse).transpose()?;
+            let score = &mut sheet.data.scores[ability as usize];
+            // Dice for another value are what a score edited in its file leaves behind.
+            let rolled = rolled.filter(|rolled| rolled.value == score.value);
+            score.dice = rolled.map(|rolled| rolled.dice).unwrap_or_default();
+        }
+        Field::Save(ability) => {
+            sheet.data.saves[ability as usize] = given(AUTO).map(str::parse).transpose()?;
+        }
+        Field::Skill(skill) => {
+            let proficiency = text.parse()?;
+            if std::mem::replace(&mut sheet.data.skills[skill as usize], proficiency) != proficiency
+            {
+                sheet.data.build.trained_from.retain(|(other, _), _| *other != skill);
+            }
+        }
+        Field::ArmourClass => sheet.data.given_armour_class = number_or_auto(1..=50)?,
+        Field::Speed => sheet.data.given_speed = number_or_auto(0..=999)?,
+        Field::SpellAbility => {
+            sheet.data.given_spell_ability = given(AUTO).map(str::parse).transpose()?;
+        }
+        Field::Hitpoints => sheet.data.given_hitpoints = number_or_auto(HITPOINTS)?,
+        Field::LevelRoll(level) => {
+            // Any class's die fits, so that the rolls outlast a change of class.
+            match number_or_auto(1..=LARGEST_HIT_DIE)? {
+                Some(face) => sheet.data.level_rolls.insert(level, face),
+                None => sheet.data.level_rolls.remove(&level),
+            };
+        }
+        Field::Bonus(stat) => {
+            match number_or_auto(-99..=99)? {
+                None | Some(0) => sheet.data.bonuses.remove(&stat),
+                Some(bonus) => sheet.data.bonuses.insert(stat, bonus),
+            };
+        }
+        Field::CurrentHitpoints => {
+            let maximum = sheet.hitpoints();
+            sheet.state.damage_taken = maximum - number(0..=maximum)?;
+        }
+        Field::TemporaryHitpoints => {
+            sheet.state.temporary_hitpoints = number(0..=*HITPOINTS.end())?
+        }
+        Field::HitDice => {
+            sheet.state.hit_dice_spent = sheet.data.level - number(0..=sheet.data.level)?
+        }
+        Field::DeathSuccesses => sheet.state.death_successes = number(0..=3)?,
+        Field::DeathFailures => sheet.state.death_failures = number(0..=3)?,
+        Field::Exhaustion => sheet.state.exhaustion = number(0..=FATAL_EXHAUSTION)?,
+        Field::Roller => {
+            let place = ROLLERS.iter().position(|roller| roller.eq_ignore_ascii_case(text));
+            sheet.data.rolls_own_dice = place
+                .ok_or_else(|| Refusal::unknown("place for the dice called", text, &ROLLERS))?
+                == 1;
+        }
+        Field::Notes => sheet.data.notes = lines("notes", text)?,
+        Field::Detail(detail) => sheet.data.details[detail as usize] = lines(detail.name(), text)?,
+    }
+    Ok(())
 }
 
 /// Reads `+1`, `- 2` or a typeset `−2`.

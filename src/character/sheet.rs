@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Detail;
+use super::altered;
 use super::data::score::SCORES;
 use super::data::{PlayState, SheetData};
 use super::input::within;
@@ -165,7 +166,7 @@ impl Character {
     /// # Ok::<(), rollwright::CharacterError>(())
     /// ```
     pub fn score(&self, ability: Ability) -> i32 {
-        self.own_score(ability) + self.score_changes(ability).total()
+        self.own_score(ability) + altered::score_changes(self, ability).total()
     }
 
     /// A score without what items and effects do to it.

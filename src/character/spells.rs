@@ -1,5 +1,6 @@
 //! The spells on a sheet, and what they are cast with.
 
+use super::profile;
 use super::profile::cost_of;
 use super::{Ability, Character, Grant};
 use crate::combat::{Cost, Locals, Profile, Usable};
@@ -17,112 +18,111 @@ impl Character {
         spells.dedup_by_key(|spell| &spell.name);
         spells
     }
+}
 
-    /// What spells are usually cast with, even by a sheet that has no spell ability.
-    pub(super) fn casting_ability(&self) -> Ability {
-        self.spell_ability().unwrap_or_else(|| self.best_mental_ability())
+/// What spells are usually cast with, even by a sheet that has no spell ability.
+pub(super) fn casting_ability(sheet: &Character) -> Ability {
+    sheet.spell_ability().unwrap_or_else(|| sheet.best_mental_ability())
+}
+
+/// The features that give spells, each with the key of one. Finding the choice that a pick
+/// answers is slow, so this is empty unless some feature casts in a way of its own.
+pub(super) fn spell_sources(sheet: &Character, grants: &[Grant]) -> Vec<(String, Grant)> {
+    let features = || grants.iter().filter(|grant| grant.item.is_none());
+    let usual = casting_ability(sheet);
+    let is_unusual = |grant: &Grant| {
+        let feature = grant.feature;
+        feature.gives_spells()
+            && (feature.at_will
+                || feature.dc.is_some()
+                || grant.counter().is_some()
+                || sheet.ability_among(grant, grants) != usual)
+    };
+    if !features().any(is_unusual) {
+        return Vec::new();
     }
-
-    /// The features that give spells, each with the key of one. Finding the choice that a pick
-    /// answers is slow, so this is empty unless some feature casts in a way of its own.
-    pub(super) fn spell_sources(&self, grants: &[Grant]) -> Vec<(String, Grant)> {
-        let features = || grants.iter().filter(|grant| grant.item.is_none());
-        let usual = self.casting_ability();
-        let is_unusual = |grant: &Grant| {
-            let feature = grant.feature;
-            feature.gives_spells()
-                && (feature.at_will
-                    || feature.dc.is_some()
-                    || grant.counter().is_some()
-                    || self.ability_among(grant, grants) != usual)
-        };
-        if !features().any(is_unusual) {
-            return Vec::new();
-        }
-        let given = features().flat_map(|grant| grant.spells().map(|name| (key(name), *grant)));
-        let mut sources = Vec::from_iter(given);
-        for question in self.answered().questions {
-            let picked = question.answers.iter().filter(|pick| pick.kind == PickKind::Spell);
-            sources.extend(picked.filter_map(|pick| Some((key(&pick.name), question.grant?))));
-        }
-        sources
+    let given = features().flat_map(|grant| grant.spells().map(|name| (key(name), *grant)));
+    let mut sources = Vec::from_iter(given);
+    for question in sheet.answered().questions {
+        let picked = question.answers.iter().filter(|pick| pick.kind == PickKind::Spell);
+        sources.extend(picked.filter_map(|pick| Some((key(&pick.name), question.grant?))));
     }
+    sources
+}
 
-    /// Cast with a slot. It need not be among the sheet's spells.
-    pub(super) fn spell_usable(&self, spell: &'static Entry<Spell>) -> Usable {
-        let grants = self.grants();
-        self.cast_with_slot(spell, &self.spell_sources(&grants), &grants)
+/// Cast with a slot. It need not be among the sheet's spells.
+pub(super) fn spell_usable(sheet: &Character, spell: &'static Entry<Spell>) -> Usable {
+    let grants = sheet.grants();
+    cast_with_slot(sheet, spell, &spell_sources(sheet, &grants), &grants)
+}
+
+pub(super) fn cast_with_slot(
+    sheet: &Character,
+    spell: &'static Entry<Spell>,
+    sources: &[(String, Grant)],
+    grants: &[Grant],
+) -> Usable {
+    let name = key(&spell.name);
+    let own = sources
+        .iter()
+        .filter(|(given, _)| *given == name && sheet.data.given_spell_ability.is_none());
+    let ability = match &Vec::from_iter(own.map(|(_, grant)| sheet.ability_among(grant, grants)))[..]
+    {
+        [] => casting_ability(sheet),
+        abilities => sheet.best_of(abilities),
+    };
+    Usable::of_spell(spell, sheet.book(), profile::casting(sheet, ability))
+}
+
+/// A spell as a feature or an item casts it, whatever that costs.
+pub(super) fn cast_through(
+    sheet: &Character,
+    grant: &Grant,
+    spell: &Entry<Spell>,
+    usual: Usable,
+) -> Usable {
+    let (feature, mut locals) = (grant.feature, usual.locals);
+    if let Some(ability) = feature.ability.filter(|_| grant.item.is_some()) {
+        locals = Locals { is_magical: true, is_spell: true, ..profile::casting(sheet, ability) };
     }
+    locals.slot = feature.slot.unwrap_or(0).max(spell.level) as u8;
+    locals.dc = feature.dc.map_or(locals.dc, |dc| dc as i16);
+    locals.spell_attack = feature.bonus.map_or(locals.spell_attack, |bonus| bonus as i16);
+    Usable { locals, ..usual }
+}
 
-    pub(super) fn cast_with_slot(
-        &self,
-        spell: &'static Entry<Spell>,
-        sources: &[(String, Grant)],
-        grants: &[Grant],
-    ) -> Usable {
-        let name = key(&spell.name);
-        let own = sources
-            .iter()
-            .filter(|(given, _)| *given == name && self.data.given_spell_ability.is_none());
-        let ability =
-            match &Vec::from_iter(own.map(|(_, grant)| self.ability_among(grant, grants)))[..] {
-                [] => self.casting_ability(),
-                abilities => self.best_of(abilities),
-            };
-        Usable::of_spell(spell, self.book(), self.casting(ability))
-    }
-
-    /// A spell as a feature or an item casts it, whatever that costs.
-    pub(super) fn cast_through(
-        &self,
-        grant: &Grant,
-        spell: &Entry<Spell>,
-        usual: Usable,
-    ) -> Usable {
-        let (feature, mut locals) = (grant.feature, usual.locals);
-        if let Some(ability) = feature.ability.filter(|_| grant.item.is_some()) {
-            locals = Locals { is_magical: true, is_spell: true, ..self.casting(ability) };
-        }
-        locals.slot = feature.slot.unwrap_or(0).max(spell.level) as u8;
-        locals.dc = feature.dc.map_or(locals.dc, |dc| dc as i16);
-        locals.spell_attack = feature.bonus.map_or(locals.spell_attack, |bonus| bonus as i16);
-        Usable { locals, ..usual }
-    }
-
-    /// Each spell first as features cast it without a slot, then with one, and last from items,
-    /// where the cheapest way that uses nothing up comes first.
-    pub(super) fn add_spells(&self, profile: &mut Profile, grants: &[Grant]) {
-        let sources = self.spell_sources(grants);
-        for spell in self.spells() {
-            let (name, mut usable) =
-                (key(&spell.name), self.cast_with_slot(spell, &sources, grants));
-            let own = Vec::from_iter(sources.iter().filter(|(given, _)| *given == name));
-            for (_, grant) in &own {
-                let (feature, cost) = (grant.feature, cost_of(grant, profile));
-                if let (Cost::Uses { counter, .. }, true) = (cost, feature.takes_slot) {
-                    let is_picked = self.picked(PickKind::Spell).any(|it| key(it) == name);
-                    usable.limit = (own.len() == 1 && !is_picked).then_some(counter);
-                } else if spell.level > 0 && (feature.at_will || cost != Cost::Free)
-                    || feature.dc.is_some()
-                {
-                    let cost = if feature.at_will { Cost::Free } else { cost };
-                    profile.add_usable(Usable { cost, ..self.cast_through(grant, spell, usable) });
-                }
+/// Each spell first as features cast it without a slot, then with one, and last from items,
+/// where the cheapest way that uses nothing up comes first.
+pub(super) fn add_spells(sheet: &Character, profile: &mut Profile, grants: &[Grant]) {
+    let sources = spell_sources(sheet, grants);
+    for spell in sheet.spells() {
+        let (name, mut usable) = (key(&spell.name), cast_with_slot(sheet, spell, &sources, grants));
+        let own = Vec::from_iter(sources.iter().filter(|(given, _)| *given == name));
+        for (_, grant) in &own {
+            let (feature, cost) = (grant.feature, cost_of(grant, profile));
+            if let (Cost::Uses { counter, .. }, true) = (cost, feature.takes_slot) {
+                let is_picked = sheet.picked(PickKind::Spell).any(|it| key(it) == name);
+                usable.limit = (own.len() == 1 && !is_picked).then_some(counter);
+            } else if spell.level > 0 && (feature.at_will || cost != Cost::Free)
+                || feature.dc.is_some()
+            {
+                let cost = if feature.at_will { Cost::Free } else { cost };
+                profile.add_usable(Usable { cost, ..cast_through(sheet, grant, spell, usable) });
             }
-            profile.add_usable(usable);
         }
-        let mut items = Vec::from_iter(grants.iter().filter(|grant| grant.item.is_some()));
-        items.sort_by_key(|it| (it.feature.consumable, !it.feature.at_will, it.feature.cost));
-        for grant in items {
-            let cost = if grant.feature.at_will { Cost::Free } else { cost_of(grant, profile) };
-            for spell in grant.spells().filter_map(|name| self.book().spells().get(name)) {
-                let usual = self.cast_with_slot(spell, &[], grants);
-                profile.add_usable(Usable {
-                    cost,
-                    is_from_item: true,
-                    ..self.cast_through(grant, spell, usual)
-                });
-            }
+        profile.add_usable(usable);
+    }
+    let mut items = Vec::from_iter(grants.iter().filter(|grant| grant.item.is_some()));
+    items.sort_by_key(|it| (it.feature.consumable, !it.feature.at_will, it.feature.cost));
+    for grant in items {
+        let cost = if grant.feature.at_will { Cost::Free } else { cost_of(grant, profile) };
+        for spell in grant.spells().filter_map(|name| sheet.book().spells().get(name)) {
+            let usual = cast_with_slot(sheet, spell, &[], grants);
+            profile.add_usable(Usable {
+                cost,
+                is_from_item: true,
+                ..cast_through(sheet, grant, spell, usual)
+            });
         }
     }
 }

@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use super::profile;
+use super::spells;
+use super::weapons;
 use super::{Ability, Alone, Build, Character, Check, Class, Field, Stat};
 use crate::combat::{self, Amount, Combat, Id, Usable, sum_of};
 use crate::engine::{self, Definition, RollChange, RollEffect, Scope, Variation};
@@ -120,7 +123,7 @@ impl Scope for Numbers<'_> {
             _ if name == "tier" => {
                 1 + [5, 11, 17].iter().filter(|at| sheet.data.level >= **at).count() as i32
             }
-            _ => return sheet.class_level(name).or_else(|| sheet.data.presets.lookup(name)),
+            _ => return class_level(sheet, name).or_else(|| sheet.data.presets.lookup(name)),
         };
         Some(Definition::Number(number.into()))
     }
@@ -165,75 +168,75 @@ impl Character {
             Err(error) => Variation::Refused(error.to_string()),
         }
     }
+}
 
-    /// The value of `paladin_level` and the like.
-    fn class_level(&self, name: &str) -> Option<Definition> {
-        let class = Class::find(name.strip_suffix("_level")?, self.data.rules).ok()?;
-        let levels = self.classes().into_iter().find(|(other, _)| *other == class);
-        Some(Definition::Number(levels.map_or(0, |(_, levels)| levels.into())))
-    }
+/// The value of `paladin_level` and the like.
+fn class_level(sheet: &Character, name: &str) -> Option<Definition> {
+    let class = Class::find(name.strip_suffix("_level")?, sheet.data.rules).ok()?;
+    let levels = sheet.classes().into_iter().find(|(other, _)| *other == class);
+    Some(Definition::Number(levels.map_or(0, |(_, levels)| levels.into())))
+}
 
-    fn define(&self, name: &str, meaning: Meaning) -> Option<Definition> {
-        let rolled = |check, tags| {
-            let Alone { combat, own, .. } = self.alone();
-            Some(define_check(&combat, own, check, tags))
-        };
-        let number = match meaning {
-            Meaning::Roll(check) => return rolled(check, Tags::default()),
-            Meaning::Concentration => {
-                return rolled(Check::Save(Ability::Constitution), Trait::Concentration.into());
-            }
-            Meaning::Bonus(check) => self.stat(Stat::Check(check)).total(),
-            Meaning::SpellDc => self.stat(Stat::SpellSaveDc).total(),
-            Meaning::SpellAttack => self.spell_attack().total(),
-            Meaning::SpellModifier => self.modifier(self.casting_ability()),
-            _ => return Numbers(self).lookup(name),
-        };
-        Some(Definition::Number(number.into()))
-    }
-
-    /// A weapon, the Attack action, or a feature or any spell that rolls or harms.
-    fn usable_called(&self, name: &str) -> Option<Usable> {
-        let is_named = |other: &str| formula_name(other) == name;
-        if name == "attack" || self.grips().any(|(weapon, grip)| grip.name(weapon) == name) {
-            return Some(Usable::attack_action("attack"));
+fn define(sheet: &Character, name: &str, meaning: Meaning) -> Option<Definition> {
+    let rolled = |check, tags| {
+        let Alone { combat, own, .. } = sheet.alone();
+        Some(define_check(&combat, own, check, tags))
+    };
+    let number = match meaning {
+        Meaning::Roll(check) => return rolled(check, Tags::default()),
+        Meaning::Concentration => {
+            return rolled(Check::Save(Ability::Constitution), Trait::Concentration.into());
         }
-        let has_causes =
-            self.state.effects.iter().any(|effect| effect.on && effect.cause.is_some());
-        let alone = has_causes.then(|| self.alone());
-        let granted = alone.and_then(|alone| {
-            alone.combat.usables(alone.own).into_iter().find(|usable| is_named(usable.name.text()))
-        });
-        let grants = self.grants_and_powers();
-        let feature = || {
-            let (grant, usable) = grants
-                .iter()
-                .filter(|grant| is_named(grant.name))
-                .find_map(|grant| Some((grant, self.feature_usable(grant, &grants)?)))?;
-            Some(Usable {
-                cost: grant
-                    .feature
-                    .slot
-                    .map_or(usable.cost, |lowest| combat::Cost::Slot { lowest: lowest as u8 }),
-                ..usable
-            })
-        };
-        let spell = || self.book().spells().get(name).filter(|spell| is_named(&spell.name));
-        granted
-            .or_else(feature)
-            .or_else(|| Some(Usable::of_spell(spell()?, self.book(), Default::default())))
-    }
+        Meaning::Bonus(check) => sheet.stat(Stat::Check(check)).total(),
+        Meaning::SpellDc => sheet.stat(Stat::SpellSaveDc).total(),
+        Meaning::SpellAttack => sheet.spell_attack().total(),
+        Meaning::SpellModifier => sheet.modifier(spells::casting_ability(sheet)),
+        _ => return Numbers(sheet).lookup(name),
+    };
+    Some(Definition::Number(number.into()))
+}
 
-    fn define_from_book(&self, name: &str) -> Option<Definition> {
-        let usual = |lowest: u8| {
-            self.slots()
-                .iter()
-                .map(|slots| slots.level as u8)
-                .find(|level| *level >= lowest)
-                .unwrap_or(lowest)
-        };
-        self.usable_called(name)?.definition(usual).map(Definition::Action)
+/// A weapon, the Attack action, or a feature or any spell that rolls or harms.
+fn usable_called(sheet: &Character, name: &str) -> Option<Usable> {
+    let is_named = |other: &str| formula_name(other) == name;
+    if name == "attack" || weapons::grips(sheet).any(|(weapon, grip)| grip.name(weapon) == name) {
+        return Some(Usable::attack_action("attack"));
     }
+    let has_causes = sheet.state.effects.iter().any(|effect| effect.on && effect.cause.is_some());
+    let alone = has_causes.then(|| sheet.alone());
+    let granted = alone.and_then(|alone| {
+        alone.combat.usables(alone.own).into_iter().find(|usable| is_named(usable.name.text()))
+    });
+    let grants = sheet.grants_and_powers();
+    let feature = || {
+        let (grant, usable) = grants
+            .iter()
+            .filter(|grant| is_named(grant.name))
+            .find_map(|grant| Some((grant, profile::feature_usable(sheet, grant, &grants)?)))?;
+        Some(Usable {
+            cost: grant
+                .feature
+                .slot
+                .map_or(usable.cost, |lowest| combat::Cost::Slot { lowest: lowest as u8 }),
+            ..usable
+        })
+    };
+    let spell = || sheet.book().spells().get(name).filter(|spell| is_named(&spell.name));
+    granted
+        .or_else(feature)
+        .or_else(|| Some(Usable::of_spell(spell()?, sheet.book(), Default::default())))
+}
+
+fn define_from_book(sheet: &Character, name: &str) -> Option<Definition> {
+    let usual = |lowest: u8| {
+        sheet
+            .slots()
+            .iter()
+            .map(|slots| slots.level as u8)
+            .find(|level| *level >= lowest)
+            .unwrap_or(lowest)
+    };
+    usable_called(sheet, name)?.definition(usual).map(Definition::Action)
 }
 
 impl Scope for Character {
@@ -245,9 +248,9 @@ impl Scope for Character {
                 .map(Definition::Action);
         }
         match meaning(name) {
-            Some(meaning) => self.define(name, meaning),
+            Some(meaning) => define(self, name, meaning),
             None if name.contains('.') => None,
-            None => self.class_level(name).or_else(|| self.define_from_book(name)),
+            None => class_level(self, name).or_else(|| define_from_book(self, name)),
         }
     }
 
@@ -256,7 +259,7 @@ impl Scope for Character {
         let mut names: Vec<_> =
             self.data.attacks.iter().map(|attack| attack.name.clone()).collect();
         if self.data.build != Build::default() {
-            names.extend(self.grips().map(|(weapon, grip)| grip.name(weapon)));
+            names.extend(weapons::grips(self).map(|(weapon, grip)| grip.name(weapon)));
             let features = self
                 .features()
                 .into_iter()
@@ -267,7 +270,7 @@ impl Scope for Character {
                 .map(formula_name);
             names.extend(
                 others
-                    .filter(|name| self.define_from_book(name).is_some())
+                    .filter(|name| define_from_book(self, name).is_some())
                     .chain(["attack".to_owned()]),
             );
             names.extend(

@@ -19,217 +19,208 @@ fn abilities_of(weapon: &Weapon) -> &'static [Ability] {
     }
 }
 
-impl Character {
-    /// Each weapon in each grip that it allows. Anyone has an unarmed strike.
-    pub(super) fn grips(&self) -> impl Iterator<Item = (&'static Entry<Weapon>, Grip)> {
-        let unarmed = self.book().weapons().iter().filter(|weapon| weapon.is(Trait::Unarmed));
-        let grips = |weapon: &'static Entry<Weapon>| {
-            Grip::ALL.into_iter().filter(|grip| grip.suits(weapon)).map(move |grip| (weapon, grip))
-        };
-        self.weapons().chain(unarmed).flat_map(grips)
-    }
+/// Each weapon in each grip that it allows. Anyone has an unarmed strike.
+pub(super) fn grips(sheet: &Character) -> impl Iterator<Item = (&'static Entry<Weapon>, Grip)> {
+    let unarmed = sheet.book().weapons().iter().filter(|weapon| weapon.is(Trait::Unarmed));
+    let grips = |weapon: &'static Entry<Weapon>| {
+        Grip::ALL.into_iter().filter(|grip| grip.suits(weapon)).map(move |grip| (weapon, grip))
+    };
+    sheet.weapons().chain(unarmed).flat_map(grips)
+}
 
-    /// The mastery of a weapon, once it is taken.
-    pub(super) fn mastery_of(&self, weapon: &Entry<Weapon>) -> Option<Grant> {
-        let name = key(&weapon.name);
-        self.picked(PickKind::Mastery).find(|taken| key(taken) == name)?;
-        let mastery = self.book().masteries().get(weapon.mastery.as_ref()?)?;
-        let (name, level) = (&mastery.name, self.data.level);
-        Some(Grant {
-            name,
-            source: "mastery",
-            owner: name,
-            feature: mastery,
-            class: None,
-            level,
-            item: None,
-        })
-    }
+/// The mastery of a weapon, once it is taken.
+pub(super) fn mastery_of(sheet: &Character, weapon: &Entry<Weapon>) -> Option<Grant> {
+    let name = key(&weapon.name);
+    sheet.picked(PickKind::Mastery).find(|taken| key(taken) == name)?;
+    let mastery = sheet.book().masteries().get(weapon.mastery.as_ref()?)?;
+    let (name, level) = (&mastery.name, sheet.data.level);
+    Some(Grant {
+        name,
+        source: "mastery",
+        owner: name,
+        feature: mastery,
+        class: None,
+        level,
+        item: None,
+    })
+}
 
-    /// The numbers of what counts for this weapon alone.
-    fn weapon_locals(&self, weapon: &Entry<Weapon>) -> Locals {
-        let modifier = self.modifier(self.best_of(abilities_of(weapon)));
-        Locals {
-            weapon: Some(Name::lower(&weapon.name)),
-            ..Locals::casting(modifier, self.proficiency_bonus())
-        }
+/// The numbers of what counts for this weapon alone.
+fn weapon_locals(sheet: &Character, weapon: &Entry<Weapon>) -> Locals {
+    let modifier = sheet.modifier(sheet.best_of(abilities_of(weapon)));
+    Locals {
+        weapon: Some(Name::lower(&weapon.name)),
+        ..Locals::casting(modifier, sheet.proficiency_bonus())
     }
+}
 
-    pub(super) fn add_weapon_effects(&self, profile: &mut Profile) {
-        for weapon in self.weapons() {
-            let locals = self.weapon_locals(weapon);
-            profile.passives.extend(weapon.effect.iter().map(|effect| combat::Passive {
-                name: Name::lower(&weapon.name),
+pub(super) fn add_weapon_effects(sheet: &Character, profile: &mut Profile) {
+    for weapon in sheet.weapons() {
+        let locals = weapon_locals(sheet, weapon);
+        profile.passives.extend(weapon.effect.iter().map(|effect| combat::Passive {
+            name: Name::lower(&weapon.name),
+            effect,
+            locals,
+        }));
+        if let Some(Grant { name, feature, .. }) = mastery_of(sheet, weapon) {
+            profile.passives.extend(feature.effect.iter().map(|effect| combat::Passive {
+                name: Name::lower(name),
                 effect,
                 locals,
             }));
-            if let Some(Grant { name, feature, .. }) = self.mastery_of(weapon) {
-                profile.passives.extend(feature.effect.iter().map(|effect| combat::Passive {
-                    name: Name::lower(name),
-                    effect,
-                    locals,
-                }));
-                let (switch, locals) = (Switch::of_feature(name, feature), Locals::default());
-                let option = SwitchOption {
-                    name: Name::lower(name),
-                    switch,
-                    locals,
-                    cost: Cost::Free,
-                    is_for_allies: false,
-                };
-                profile.switches.extend(feature.switch.is_some().then_some(option));
-            }
-            if weapon.is(Trait::Heavy) {
-                add_burden(profile, "heavy weapon");
-            }
+            let (switch, locals) = (Switch::of_feature(name, feature), Locals::default());
+            let option = SwitchOption {
+                name: Name::lower(name),
+                switch,
+                locals,
+                cost: Cost::Free,
+                is_for_allies: false,
+            };
+            profile.switches.extend(feature.switch.is_some().then_some(option));
+        }
+        if weapon.is(Trait::Heavy) {
+            add_burden(profile, "heavy weapon");
         }
     }
+}
 
-    pub(super) fn add_weapons(&self, profile: &mut Profile, scope: &dyn Scope) {
-        let own =
-            self.data.attacks.iter().map(|own| (own.name.clone(), self.own_weapon(own, scope)));
-        let book = self
-            .grips()
-            .filter(|(weapon, grip)| self.data.attacks.named(&grip.name(weapon)).is_none());
-        let book = book.map(|(weapon, grip)| (grip.name(weapon), self.book_weapon(weapon, grip)));
-        let all = Vec::from_iter(own.chain(book));
-        let usables = Vec::from_iter(
-            all.iter()
-                .enumerate()
-                .map(|(place, (name, _))| Usable::of_weapon(Name::of(name), place)),
-        );
-        profile.weapons = all.into_iter().map(|(_, weapon)| weapon).collect();
-        self.add_attack_action(profile, &usables);
-        usables.into_iter().for_each(|usable| profile.add_usable(usable));
-        profile.add_usable(Usable::attack_action("attack"));
-        for weapon in self.weapons() {
-            let mastery = self
-                .mastery_of(weapon)
-                .and_then(|mastery| Some((mastery.name, mastery.feature.activity()?)));
-            mastery.into_iter().for_each(|(name, activity)| {
-                profile.add_usable(Usable::new(
-                    Name::lower(name),
-                    Kind::Feature,
-                    activity,
-                    self.weapon_locals(weapon),
-                ));
-            });
-        }
-    }
-
-    /// So many attacks, each with any weapon, though one that needs loading makes only the first.
-    fn add_attack_action(&self, profile: &mut Profile, usables: &[Usable]) {
-        let weapons = || usables.iter().map(|usable| usable.name).zip(&profile.weapons);
-        let is_in_hand = |weapon: &combat::Weapon| {
-            weapon.tags.has(Trait::Weapon)
-                && !weapon.tags.has(Trait::Offhand)
-                && !(profile.holds_shield && weapon.tags.has(Trait::TwoHanded))
-        };
-        let part = |options| RoutinePart { options, needs_hit: false };
-        let any = |loads: bool| {
-            let options = weapons().filter(|(_, weapon)| {
-                is_in_hand(weapon) && (loads || !weapon.tags.has(Trait::Loading))
-            });
-            part(options.map(|(name, _)| name).collect())
-        };
-        let later = vec![any(false); self.attacks_per_action() as usize - 1];
-        let mut routines = vec![[&[any(true)], &later[..]].concat()];
-        let joins = |weapon: &combat::Weapon| {
-            profile.passives.iter().any(|one| {
-                one.locals.weapon == Some(weapon.name)
-                    && one.effect.is(Quality::LightAttackInAction)
-            })
-        };
-        for (second, offhand) in
-            weapons().filter(|(_, weapon)| weapon.tags.has(Trait::Offhand) && !profile.holds_shield)
-        {
-            let firsts = weapons().filter(|(_, main)| {
-                is_in_hand(main) && main.tags.has(Trait::Light) && main.name != offhand.name
-            });
-            let firsts = Vec::from_iter(
-                firsts.filter(|(_, main)| joins(main) || joins(offhand)).map(|(name, _)| name),
-            );
-            routines.extend(
-                (!firsts.is_empty())
-                    .then(|| [&[part(firsts)], &later[..], &[part(vec![second])]].concat()),
-            );
-        }
-        let worth = |weapon: &combat::Weapon| match &weapon.wielding {
-            Wielding::Book { abilities, dice, sides, .. } => {
-                dice * (sides + 1)
-                    + 2 * abilities.iter().map(|one| profile.modifier(one)).max().unwrap_or(0)
-            }
-            Wielding::Own { damage, .. } => {
-                (2.0 * damage.iter().map(Term::rough_mean).sum::<f64>()) as i32
-            }
-        };
-        let best = profile
-            .weapons
-            .iter()
-            .enumerate()
-            .filter(|(_, weapon)| is_in_hand(weapon))
-            .min_by_key(|(_, weapon)| -worth(weapon));
-        (profile.best_weapon, profile.attack) = (best.map(|(place, _)| place as u16), routines);
-    }
-
-    pub(super) fn book_weapon(&self, weapon: &'static Entry<Weapon>, grip: Grip) -> combat::Weapon {
-        let wielding = Wielding::Book {
-            abilities: Set::from_iter(abilities_of(weapon).iter().copied()),
-            proficiency: if self.can_wield(weapon) { self.proficiency_bonus() } else { 0 },
-            dice: weapon.dice.unwrap_or(1),
-            sides: weapon.versatile.filter(|_| grip == Grip::TwoHands).unwrap_or(weapon.die),
-            damage_type: weapon.damage_type,
-        };
-        combat::Weapon {
-            name: Name::lower(&weapon.name),
-            tags: grip.tags(weapon),
-            critical_from: Attack::USUAL_CRITICAL,
-            wielding,
-        }
-    }
-
-    /// An attack that the user wrote. What it is, is told from its name and its formulas.
-    fn own_weapon(&self, own: &Attack, scope: &dyn Scope) -> combat::Weapon {
-        let names: Vec<_> = names_in(&own.bonus).chain(names_in(&own.damage)).collect();
-        let ability = names.iter().find_map(|name| Ability::lookup(name));
-        let is_spell =
-            ability > Some(Ability::Constitution) || names.contains(&"spell_attack".into());
-        let mut tags = match self.book().weapons().get(&own.name) {
-            Some(weapon) => Grip::Usual.tags(weapon),
-            None if is_spell => Tags::from_iter([Trait::Spell, Trait::Ranged, Trait::Magical]),
-            None => Tags::from_iter(
-                [Trait::Weapon, Trait::Melee]
-                    .into_iter()
-                    .chain((ability == Some(Ability::Dexterity)).then_some(Trait::Finesse)),
-            ),
-        };
-        let ability = ability.unwrap_or(if tags.has(Trait::Ranged) {
-            Ability::Dexterity
-        } else {
-            Ability::Strength
+pub(super) fn add_weapons(sheet: &Character, profile: &mut Profile, scope: &dyn Scope) {
+    let own =
+        sheet.data.attacks.iter().map(|own| (own.name.clone(), own_weapon(sheet, own, scope)));
+    let book = grips(sheet)
+        .filter(|(weapon, grip)| sheet.data.attacks.named(&grip.name(weapon)).is_none());
+    let book = book.map(|(weapon, grip)| (grip.name(weapon), book_weapon(sheet, weapon, grip)));
+    let all = Vec::from_iter(own.chain(book));
+    let usables = Vec::from_iter(
+        all.iter().enumerate().map(|(place, (name, _))| Usable::of_weapon(Name::of(name), place)),
+    );
+    profile.weapons = all.into_iter().map(|(_, weapon)| weapon).collect();
+    add_attack_action(sheet, profile, &usables);
+    usables.into_iter().for_each(|usable| profile.add_usable(usable));
+    profile.add_usable(Usable::attack_action("attack"));
+    for weapon in sheet.weapons() {
+        let mastery = mastery_of(sheet, weapon)
+            .and_then(|mastery| Some((mastery.name, mastery.feature.activity()?)));
+        mastery.into_iter().for_each(|(name, activity)| {
+            profile.add_usable(Usable::new(
+                Name::lower(name),
+                Kind::Feature,
+                activity,
+                weapon_locals(sheet, weapon),
+            ));
         });
-        let formula = Fragment::parse(&own.damage, scope);
-        tags |= formula.as_ref().map(Term::properties).unwrap_or_default() | ability;
-        let damage = Term::of_text(&own.damage, formula);
-        tags |= Tags::from_iter(damage.iter().filter_map(|term| term.kind));
-        let (die, changes, bonus) = match Bonus::parse(&own.bonus, scope) {
-            Ok(Bonus { die, changes, rest }) => {
-                (die.map(Into::into), changes.iter().filter_map(D20Change::of).collect(), Ok(rest))
-            }
-            Err(error) => (None, Vec::new(), Err(error)),
-        };
-        let wielding = Wielding::Own {
-            die,
-            changes,
-            bonus: Term::of_text(&own.bonus, bonus),
-            damage,
-            modifier: self.modifier(ability),
-        };
-        combat::Weapon {
-            name: Name::of(&own.name),
-            tags,
-            critical_from: own.critical_from,
-            wielding,
-        }
     }
+}
+
+/// So many attacks, each with any weapon, though one that needs loading makes only the first.
+fn add_attack_action(sheet: &Character, profile: &mut Profile, usables: &[Usable]) {
+    let weapons = || usables.iter().map(|usable| usable.name).zip(&profile.weapons);
+    let is_in_hand = |weapon: &combat::Weapon| {
+        weapon.tags.has(Trait::Weapon)
+            && !weapon.tags.has(Trait::Offhand)
+            && !(profile.holds_shield && weapon.tags.has(Trait::TwoHanded))
+    };
+    let part = |options| RoutinePart { options, needs_hit: false };
+    let any = |loads: bool| {
+        let options = weapons().filter(|(_, weapon)| {
+            is_in_hand(weapon) && (loads || !weapon.tags.has(Trait::Loading))
+        });
+        part(options.map(|(name, _)| name).collect())
+    };
+    let later = vec![any(false); sheet.attacks_per_action() as usize - 1];
+    let mut routines = vec![[&[any(true)], &later[..]].concat()];
+    let joins = |weapon: &combat::Weapon| {
+        profile.passives.iter().any(|one| {
+            one.locals.weapon == Some(weapon.name) && one.effect.is(Quality::LightAttackInAction)
+        })
+    };
+    for (second, offhand) in
+        weapons().filter(|(_, weapon)| weapon.tags.has(Trait::Offhand) && !profile.holds_shield)
+    {
+        let firsts = weapons().filter(|(_, main)| {
+            is_in_hand(main) && main.tags.has(Trait::Light) && main.name != offhand.name
+        });
+        let firsts = Vec::from_iter(
+            firsts.filter(|(_, main)| joins(main) || joins(offhand)).map(|(name, _)| name),
+        );
+        routines.extend(
+            (!firsts.is_empty())
+                .then(|| [&[part(firsts)], &later[..], &[part(vec![second])]].concat()),
+        );
+    }
+    let worth = |weapon: &combat::Weapon| match &weapon.wielding {
+        Wielding::Book { abilities, dice, sides, .. } => {
+            dice * (sides + 1)
+                + 2 * abilities.iter().map(|one| profile.modifier(one)).max().unwrap_or(0)
+        }
+        Wielding::Own { damage, .. } => {
+            (2.0 * damage.iter().map(Term::rough_mean).sum::<f64>()) as i32
+        }
+    };
+    let best = profile
+        .weapons
+        .iter()
+        .enumerate()
+        .filter(|(_, weapon)| is_in_hand(weapon))
+        .min_by_key(|(_, weapon)| -worth(weapon));
+    (profile.best_weapon, profile.attack) = (best.map(|(place, _)| place as u16), routines);
+}
+
+pub(super) fn book_weapon(
+    sheet: &Character,
+    weapon: &'static Entry<Weapon>,
+    grip: Grip,
+) -> combat::Weapon {
+    let wielding = Wielding::Book {
+        abilities: Set::from_iter(abilities_of(weapon).iter().copied()),
+        proficiency: if sheet.can_wield(weapon) { sheet.proficiency_bonus() } else { 0 },
+        dice: weapon.dice.unwrap_or(1),
+        sides: weapon.versatile.filter(|_| grip == Grip::TwoHands).unwrap_or(weapon.die),
+        damage_type: weapon.damage_type,
+    };
+    combat::Weapon {
+        name: Name::lower(&weapon.name),
+        tags: grip.tags(weapon),
+        critical_from: Attack::USUAL_CRITICAL,
+        wielding,
+    }
+}
+
+/// An attack that the user wrote. What it is, is told from its name and its formulas.
+fn own_weapon(sheet: &Character, own: &Attack, scope: &dyn Scope) -> combat::Weapon {
+    let names: Vec<_> = names_in(&own.bonus).chain(names_in(&own.damage)).collect();
+    let ability = names.iter().find_map(|name| Ability::lookup(name));
+    let is_spell = ability > Some(Ability::Constitution) || names.contains(&"spell_attack".into());
+    let mut tags = match sheet.book().weapons().get(&own.name) {
+        Some(weapon) => Grip::Usual.tags(weapon),
+        None if is_spell => Tags::from_iter([Trait::Spell, Trait::Ranged, Trait::Magical]),
+        None => Tags::from_iter(
+            [Trait::Weapon, Trait::Melee]
+                .into_iter()
+                .chain((ability == Some(Ability::Dexterity)).then_some(Trait::Finesse)),
+        ),
+    };
+    let ability = ability.unwrap_or(if tags.has(Trait::Ranged) {
+        Ability::Dexterity
+    } else {
+        Ability::Strength
+    });
+    let formula = Fragment::parse(&own.damage, scope);
+    tags |= formula.as_ref().map(Term::properties).unwrap_or_default() | ability;
+    let damage = Term::of_text(&own.damage, formula);
+    tags |= Tags::from_iter(damage.iter().filter_map(|term| term.kind));
+    let (die, changes, bonus) = match Bonus::parse(&own.bonus, scope) {
+        Ok(Bonus { die, changes, rest }) => {
+            (die.map(Into::into), changes.iter().filter_map(D20Change::of).collect(), Ok(rest))
+        }
+        Err(error) => (None, Vec::new(), Err(error)),
+    };
+    let wielding = Wielding::Own {
+        die,
+        changes,
+        bonus: Term::of_text(&own.bonus, bonus),
+        damage,
+        modifier: sheet.modifier(ability),
+    };
+    combat::Weapon { name: Name::of(&own.name), tags, critical_from: own.critical_from, wielding }
 }

@@ -12,12 +12,15 @@ use super::growth::{self, GrowthCommand};
 use super::import::{self, ImportCommand};
 use super::play::{self, PlayCommand};
 use super::presets::{self, PresetCommand};
+use super::program;
 use super::spelling::{CommandHelp, Spelling};
+use super::summary;
 use super::tabletop::{self, TabletopCommand};
 use super::words::{first_word, optional};
 use super::workshop::{self, WorkshopCommand};
 use super::{Error, Game, Reply, Result};
 use crate::character::Refusal;
+use crate::game::play::formulas;
 use crate::store::typed_path;
 use crate::syntax::is_blank;
 use crate::text::search::Search;
@@ -187,11 +190,12 @@ impl Game {
         match line.strip_prefix('/').map(first_word) {
             Some((name, words)) => {
                 let name = find(name)?.name;
-                if let Some(command) = self.parse_for_any_game(name, words) {
+                if let Some(command) = tabletop::parse_for_any_game(self, name, words) {
                     return command.map(Command::from);
                 }
-                if let Some(aimed) =
-                    (name == "effect").then(|| self.parse_effect_for_others(words)).flatten()
+                if let Some(aimed) = (name == "effect")
+                    .then(|| entries::parse_effect_for_others(self, words))
+                    .flatten()
                 {
                     return aimed.map(Command::Play);
                 }
@@ -237,22 +241,22 @@ impl Game {
                 self.parse(&line).and_then(|command| self.dispatch(command))
             }
             Command::Roll(line) | Command::Odds(line) if self.is_anydice(&line) => {
-                self.summarise_program(&line)
+                program::summarise_program(self, &line)
             }
-            Command::Program(file) => self.summarise_file(file),
+            Command::Program(file) => program::summarise_file(self, file),
             Command::Games(search) => super::library::describe(search.as_deref()),
-            Command::Roll(formula) => self.roll(&formula),
-            Command::Odds(formula) => self.summarise(&formula),
-            Command::Preset(command) => self.execute_preset(command),
-            Command::Workshop(command) => self.execute_workshop(command),
-            Command::Character(command) => self.execute_character(command),
-            Command::Growth(command) => self.execute_growth(command),
-            Command::Import(command) => self.execute_import(command),
-            Command::Entry(command) => self.execute_entry(command),
-            Command::Play(command) => self.execute_play(command),
-            Command::Fight(command) => self.execute_fight(command),
-            Command::Forecast(command) => self.execute_forecast(command),
-            Command::Tabletop(command) => self.execute_tabletop(command),
+            Command::Roll(formula) => formulas::roll(self, &formula),
+            Command::Odds(formula) => summary::summarise(self, &formula),
+            Command::Preset(command) => presets::execute(self, command),
+            Command::Workshop(command) => workshop::execute(self, command),
+            Command::Character(command) => characters::execute(self, command),
+            Command::Growth(command) => growth::execute(self, command),
+            Command::Import(command) => import::execute(self, command),
+            Command::Entry(command) => entries::execute(self, command),
+            Command::Play(command) => play::execute(self, command),
+            Command::Fight(command) => fight::execute(self, command),
+            Command::Forecast(command) => forecast::execute(self, command),
+            Command::Tabletop(command) => tabletop::execute(self, command),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
             Command::Help(about) => help(about.as_deref()),

@@ -2,6 +2,7 @@
 
 use super::names::Names;
 use super::play::{AimedCommand, PlayCommand};
+use super::renaming;
 use super::rolls::single;
 use super::spelling::Spelling;
 use super::words::{around, first_word, last_word, listed, number};
@@ -138,24 +139,24 @@ fn parse_effect(game: &Game, words: &str) -> Result<EntryCommand> {
 fn parse_rename(game: &Game, words: &str) -> Result<EntryCommand> {
     // A counter's name may have spaces, so the old name is the longest that exists.
     let mut ends = words.rmatch_indices(char::is_whitespace).map(|(end, _)| end);
-    let found = ends.find(|end| game.identify(words[..*end].trim()).is_ok());
+    let found = ends.find(|end| identify(game, words[..*end].trim()).is_ok());
     let (old, new) = found.map_or(last_word(words), |end| words.split_at(end));
     if old.is_empty() {
         return Err(Error::Arguments);
     }
-    let (kind, old) = game.identify(old.trim())?;
+    let (kind, old) = identify(game, old.trim())?;
     Ok(EntryCommand::Rename { kind, old: old.to_owned(), new: new.trim().to_owned() })
 }
 
 fn parse_delete(game: &Game, words: &str) -> Result<EntryCommand> {
-    let (kind, name) = game.identify(words)?;
+    let (kind, name) = identify(game, words)?;
     Ok(EntryCommand::Delete { kind, name: name.to_owned() })
 }
 
 impl NewEntry {
     /// `text` is as in `/effect`: `1d4 on attacks and saves`.
     pub(crate) fn effect(game: &Game, name: &str, text: &str) -> Result<Self> {
-        let own = rules::Effect::read(text, |word| game.has(EntryKind::Preset, word))?;
+        let own = rules::Effect::read(text, |word| has(game, EntryKind::Preset, word))?;
         Ok(Self::Effect(KeptEffect::new(name, Some(own))?.into()))
     }
 
@@ -204,140 +205,122 @@ fn put<T: Named>(list: &mut List<T>, old: &str, entry: T) -> Result<(), Refusal>
     }
 }
 
-impl Game {
-    /// `None` unless the words of `/effect` end in those whom it is for.
-    pub(super) fn parse_effect_for_others(&self, words: &str) -> Option<Result<AimedCommand>> {
-        let (words, targets) =
-            around(words, "to").filter(|(_, targets)| !targets.contains([';', '}']))?;
-        let targets = Vec::from_iter(listed(targets).map(str::to_owned));
-        let first = targets.first()?;
-        let ((name, text), is_named) = (
-            first_word(words),
-            self.scope().called(first).is_some() || first == super::line::PARTY,
-        );
-        let effect = || Ok(KeptEffect::new(name, Some(rules::Effect::read(text, |_| false)?))?);
-        is_named.then(|| {
-            effect()
-                .map(|effect| AimedCommand { targets, ..PlayCommand::Write(effect.into()).into() })
-        })
-    }
+/// `None` unless the words of `/effect` end in those whom it is for.
+pub(super) fn parse_effect_for_others(game: &Game, words: &str) -> Option<Result<AimedCommand>> {
+    let (words, targets) =
+        around(words, "to").filter(|(_, targets)| !targets.contains([';', '}']))?;
+    let targets = Vec::from_iter(listed(targets).map(str::to_owned));
+    let first = targets.first()?;
+    let ((name, text), is_named) =
+        (first_word(words), game.scope().called(first).is_some() || first == super::line::PARTY);
+    let effect = || Ok(KeptEffect::new(name, Some(rules::Effect::read(text, |_| false)?))?);
+    is_named.then(|| {
+        effect().map(|effect| AimedCommand { targets, ..PlayCommand::Write(effect.into()).into() })
+    })
+}
 
-    pub(super) fn execute_entry(&mut self, command: EntryCommand) -> Result<Reply> {
-        match command {
-            EntryCommand::Define { entry, replacing } => self.define(entry, replacing),
-            EntryCommand::Rename { kind, old, new } => self.rename(kind, old, new),
-            EntryCommand::Delete { kind, name } => self.delete(kind, name),
+pub(super) fn execute(game: &mut Game, command: EntryCommand) -> Result<Reply> {
+    match command {
+        EntryCommand::Define { entry, replacing } => define(game, entry, replacing),
+        EntryCommand::Rename { kind, old, new } => renaming::rename(game, kind, old, new),
+        EntryCommand::Delete { kind, name } => renaming::delete(game, kind, name),
+    }
+}
+
+fn define(game: &mut Game, entry: NewEntry, replacing: Option<String>) -> Result<Reply> {
+    let (kind, name) = entry.kind_and_name();
+    let old = replacing.unwrap_or_else(|| name.to_owned());
+    let mut warning = renaming::warning_of_rename(game, kind, &old, name);
+    if kind == EntryKind::Attack {
+        check_not_hidden(game, name)?;
+        if Character::blank().lookup(&fold(name)).is_some() {
+            warning += &format!("\nIt hides the sheet's `{name}`.");
         }
     }
+    // The formulas are checked on the sheet as it will be, where a circle would show.
+    let mut trial = game.sheet_to_edit()?.clone();
+    entry.put(&mut trial, &old)?;
+    let scope = Names { character: Some(&trial), ..game.scope() };
+    let checked = entry.formulas().iter().try_for_each(|formula| single(formula, &scope).map(drop));
+    checked.map_err(|error| as_circle(error, name))?;
 
-    fn define(&mut self, entry: NewEntry, replacing: Option<String>) -> Result<Reply> {
-        let (kind, name) = entry.kind_and_name();
-        let old = replacing.unwrap_or_else(|| name.to_owned());
-        let mut warning = self.warning_of_rename(kind, &old, name);
-        if kind == EntryKind::Attack {
-            self.check_not_hidden(name)?;
-            if Character::blank().lookup(&fold(name)).is_some() {
-                warning += &format!("\nIt hides the sheet's `{name}`.");
-            }
+    let new = entry.clone();
+    game.edit_character(&format!("{} {name}", kind.name()), move |sheet| new.put(sheet, &old))?;
+    let message = match &entry {
+        NewEntry::Attack(_) => {
+            let resolved = game.plan(name).ok().and_then(|plan| plan.resolved());
+            format!("{name}: {}", resolved.unwrap_or_default())
         }
-        // The formulas are checked on the sheet as it will be, where a circle would show.
-        let mut trial = self.sheet_to_edit()?.clone();
-        entry.put(&mut trial, &old)?;
-        let scope = Names { character: Some(&trial), ..self.scope() };
-        let checked =
-            entry.formulas().iter().try_for_each(|formula| single(formula, &scope).map(drop));
-        checked.map_err(|error| as_circle(error, name))?;
-
-        let new = entry.clone();
-        self.edit_character(&format!("{} {name}", kind.name()), move |sheet| new.put(sheet, &old))?;
-        let message = match &entry {
-            NewEntry::Attack(_) => {
-                let resolved = self.plan(name).ok().and_then(|plan| plan.resolved());
-                format!("{name}: {}", resolved.unwrap_or_default())
-            }
-            NewEntry::Counter { .. } => {
-                let counter = self.sheet()?.data.counters.find(name.trim())?;
-                format!("{counter}, refilled by a {} rest.", counter.rest)
-            }
-            NewEntry::Effect(effect) => {
-                format!("{name} is on: {}.", self.sheet()?.effect_text(&effect.name))
-            }
-        };
-        Ok(Reply::saying(message + &warning))
-    }
-
-    /// A preset comes before the sheet, so an attack of its name could never be rolled.
-    pub(super) fn check_not_hidden(&self, attack: &str) -> Result<()> {
-        self.check_name_is_free(attack, EntryKind::Attack)
-    }
-
-    /// Whether a shared preset of this name would replace, hide or be hidden by anything.
-    pub(super) fn is_saved_name(&self, name: &str) -> bool {
-        self.has(EntryKind::Preset, name)
-            || self.check_name_is_free(name, EntryKind::Preset).is_err()
-    }
-
-    /// Refuses a name that would hide, or be hidden by, a preset, a stat or a deck.
-    pub(super) fn check_name_is_free(&self, name: &str, own: EntryKind) -> Result<()> {
-        let mut others = [EntryKind::Preset, EntryKind::Stat, EntryKind::Deck].into_iter();
-        let hides_attack = own == EntryKind::Deck && self.has(EntryKind::Attack, name);
-        if hides_attack || others.any(|kind| kind != own && self.has(kind, name)) {
-            return Err(Refusal::Taken(name.to_owned()).into());
+        NewEntry::Counter { .. } => {
+            let counter = game.sheet()?.data.counters.find(name.trim())?;
+            format!("{counter}, refilled by a {} rest.", counter.rest)
         }
-        Ok(())
-    }
-
-    fn names_of(&self, kind: EntryKind) -> Vec<&str> {
-        let blank = self.blank_sheet().into_iter();
-        match (kind, self.character()) {
-            (EntryKind::Preset, _) => self.presets().iter().map(|row| row.preset.name()).collect(),
-            (EntryKind::Deck, _) => self.store.decks().iter().map(Named::name).collect(),
-            (EntryKind::Stat, _) => blank.flat_map(|it| it.stats.iter().map(Named::name)).collect(),
-            (EntryKind::Counter, None) => {
-                blank.flat_map(|it| it.counters.iter().map(Named::name)).collect()
-            }
-            (_, None) => Vec::new(),
-            (EntryKind::Attack, Some(sheet)) => {
-                sheet.data.attacks.iter().map(Named::name).collect()
-            }
-            (EntryKind::Counter, Some(sheet)) => {
-                sheet.data.counters.iter().map(Named::name).collect()
-            }
-            (EntryKind::Effect, Some(sheet)) => {
-                sheet.state.effects.iter().map(Named::name).collect()
-            }
+        NewEntry::Effect(effect) => {
+            format!("{name} is on: {}.", game.sheet()?.effect_text(&effect.name))
         }
-    }
+    };
+    Ok(Reply::saying(message + &warning))
+}
 
-    fn has(&self, kind: EntryKind, name: &str) -> bool {
-        self.names_of(kind).iter().any(|known| fold(known) == fold(name))
-    }
+/// A preset comes before the sheet, so an attack of its name could never be rolled.
+pub(super) fn check_not_hidden(game: &Game, attack: &str) -> Result<()> {
+    check_name_is_free(game, attack, EntryKind::Attack)
+}
 
-    /// Reads `rage`, or `counter rage` where an effect has that name too.
-    fn identify<'w>(&self, words: &'w str) -> Result<(EntryKind, &'w str)> {
-        let (word, name) = first_word(words);
-        let said = EntryKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(word));
-        if let Some(kind) = said.filter(|kind| self.has(*kind, name)) {
-            return Ok((kind, name));
+/// Whether a shared preset of this name would replace, hide or be hidden by anything.
+pub(super) fn is_saved_name(game: &Game, name: &str) -> bool {
+    has(game, EntryKind::Preset, name) || check_name_is_free(game, name, EntryKind::Preset).is_err()
+}
+
+/// Refuses a name that would hide, or be hidden by, a preset, a stat or a deck.
+pub(super) fn check_name_is_free(game: &Game, name: &str, own: EntryKind) -> Result<()> {
+    let mut others = [EntryKind::Preset, EntryKind::Stat, EntryKind::Deck].into_iter();
+    let hides_attack = own == EntryKind::Deck && has(game, EntryKind::Attack, name);
+    if hides_attack || others.any(|kind| kind != own && has(game, kind, name)) {
+        return Err(Refusal::Taken(name.to_owned()).into());
+    }
+    Ok(())
+}
+
+fn names_of(game: &Game, kind: EntryKind) -> Vec<&str> {
+    let blank = game.blank_sheet().into_iter();
+    match (kind, game.character()) {
+        (EntryKind::Preset, _) => game.presets().iter().map(|row| row.preset.name()).collect(),
+        (EntryKind::Deck, _) => game.store.decks().iter().map(Named::name).collect(),
+        (EntryKind::Stat, _) => blank.flat_map(|it| it.stats.iter().map(Named::name)).collect(),
+        (EntryKind::Counter, None) => {
+            blank.flat_map(|it| it.counters.iter().map(Named::name)).collect()
         }
-        let kinds: Vec<_> =
-            EntryKind::ALL.into_iter().filter(|kind| self.has(*kind, words)).collect();
-        match kinds[..] {
-            [kind] => Ok((kind, words)),
-            [] => {
-                let names = EntryKind::ALL.map(|kind| self.names_of(kind)).concat();
-                Err(Refusal::unknown(
-                    "preset, attack, counter, effect, stat or deck",
-                    words,
-                    &names,
-                )
+        (_, None) => Vec::new(),
+        (EntryKind::Attack, Some(sheet)) => sheet.data.attacks.iter().map(Named::name).collect(),
+        (EntryKind::Counter, Some(sheet)) => sheet.data.counters.iter().map(Named::name).collect(),
+        (EntryKind::Effect, Some(sheet)) => sheet.state.effects.iter().map(Named::name).collect(),
+    }
+}
+
+fn has(game: &Game, kind: EntryKind, name: &str) -> bool {
+    names_of(game, kind).iter().any(|known| fold(known) == fold(name))
+}
+
+/// Reads `rage`, or `counter rage` where an effect has that name too.
+fn identify<'w>(game: &Game, words: &'w str) -> Result<(EntryKind, &'w str)> {
+    let (word, name) = first_word(words);
+    let said = EntryKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(word));
+    if let Some(kind) = said.filter(|kind| has(game, *kind, name)) {
+        return Ok((kind, name));
+    }
+    let kinds: Vec<_> = EntryKind::ALL.into_iter().filter(|kind| has(game, *kind, words)).collect();
+    match kinds[..] {
+        [kind] => Ok((kind, words)),
+        [] => {
+            let names = EntryKind::ALL.map(|kind| names_of(game, kind)).concat();
+            Err(Refusal::unknown("preset, attack, counter, effect, stat or deck", words, &names)
                 .into())
-            }
-            _ => Err(Error::Ambiguous {
-                name: words.to_owned(),
-                kinds: kinds.into_iter().map(EntryKind::name).collect(),
-            }),
         }
+        _ => Err(Error::Ambiguous {
+            name: words.to_owned(),
+            kinds: kinds.into_iter().map(EntryKind::name).collect(),
+        }),
     }
 }
 

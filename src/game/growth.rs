@@ -1,8 +1,11 @@
 //! Levels, and what a character takes from the book. Each command serves the draft too.
 
+use super::import;
+use super::lookup;
 use super::spelling::Spelling;
 use super::words::list_line;
 use super::words::{last_word, listed, number};
+use super::workshop;
 use super::{Error, Game, Reply, Result, Told};
 use crate::character::{
     Character, Class, Detail, Field, Part, Pick, Recipe, Refusal, RulesYear, random_name,
@@ -144,178 +147,175 @@ impl Game {
             None => self.sheet().cloned(),
         }
     }
+}
 
-    pub(super) fn execute_growth(&mut self, command: GrowthCommand) -> Result<Reply> {
-        match command {
-            GrowthCommand::LevelUp { class, levels, hit_dice } => {
-                self.level_up(class, levels, hit_dice)
-            }
-            GrowthCommand::Invent(invention) => {
-                let saved = self.save_invention(&invention)?;
-                let name = &invention.name;
-                let told = match invention.kind {
-                    Invented::Class => format!(
-                        "{name} is a class now: /levelup {name} or /new {name} 1 takes it, and \
-                         /homebrew feature NAME adds to it."
-                    ),
-                    Invented::Pick(kind) => {
-                        let take = GrowthCommand::take(&Pick::new(kind, name));
-                        self.execute_growth(take)?.message.unwrap_or_default()
-                    }
-                };
-                Ok(Reply::saying(format!("{told}\nIts entry is in {}.", saved.display())))
-            }
-            GrowthCommand::Outfit => self.outfit(),
-            GrowthCommand::Take(names) => self.exchange("take", names, |sheet, name| {
-                let exchange = sheet.take_named(name)?;
-                let told = |pick: &Pick| match sheet.numbers(pick).as_str() {
-                    "" => format!("Took {pick}."),
-                    numbers => format!("Took {pick}: {}.", numbers.trim_end_matches('.')),
-                };
-                let taken: Vec<_> = exchange.taken.iter().map(told).collect();
-                Ok(taken.join("\n") + &list_line("Dropped", &exchange.dropped))
-            }),
-            GrowthCommand::Drop(names) => self.exchange("drop", names, |sheet, name| {
-                let exchange = sheet.drop_named(name)?;
-                Ok(list_line("Dropped", &exchange.dropped).trim_start().to_owned())
-            }),
-            GrowthCommand::Attune { items, on: true } => {
-                self.exchange("attune", items, |sheet, name| {
-                    Ok(format!("{} is attuned.", sheet.attune(name, true)?))
-                })
-            }
-            GrowthCommand::Attune { items, .. } => {
-                self.exchange("unattune", items, |sheet, name| {
-                    Ok(format!("{} is not attuned.", sheet.attune(name, false)?))
-                })
-            }
-            GrowthCommand::About(name) => self.look_up(&name),
+pub(super) fn execute(game: &mut Game, command: GrowthCommand) -> Result<Reply> {
+    match command {
+        GrowthCommand::LevelUp { class, levels, hit_dice } => {
+            level_up(game, class, levels, hit_dice)
         }
-    }
-
-    /// Changes the build, and adds what the book newly objects to and which choices are open.
-    fn grow(
-        &mut self,
-        what: &str,
-        edit: impl Fn(&mut Character) -> Told + 'static,
-    ) -> Result<String> {
-        let edit = move |sheet: &mut Character| {
-            let known = sheet.advice();
-            let mut message = edit(sheet)?;
-            for note in sheet.advice().iter().filter(|note| !known.contains(note)) {
-                message += &format!("\n{note}");
-            }
-            let open = list_line("Open (/take NAME, or /outfit for all)", &sheet.open_choices());
-            Ok(message + &open)
-        };
-        let Some(draft) = &mut self.draft else { return self.edit_character(what, edit) };
-        let (rules, class, is_outfitted) =
-            (draft.rules, draft.class, draft.workshop.is_outfitted());
-        let message = draft.workshop.edit(|sheet| {
-            if !is_outfitted {
-                sheet.set(Field::Rules, rules.name())?;
-                sheet.set(Field::Class, class.map_or("", Class::name))?;
-            }
-            edit(sheet)
-        })?;
-        draft.follow_outfit();
-        Ok(message)
-    }
-
-    fn exchange(
-        &mut self,
-        verb: &str,
-        names: Vec<String>,
-        exchange: fn(&mut Character, &str) -> Told,
-    ) -> Result<Reply> {
-        if names.is_empty() {
-            return Err(Error::Arguments);
-        }
-        let what = format!("{verb} {}", names.join(", "));
-        let message = self.grow(&what, move |sheet| {
-            let told: Result<Vec<_>, _> = names.iter().map(|name| exchange(sheet, name)).collect();
-            Ok(told?.join("\n"))
-        })?;
-        Ok(Reply::saying(message))
-    }
-
-    fn level_up(&mut self, class: Option<Class>, levels: i64, hit_dice: HitDice) -> Result<Reply> {
-        let sheet = self.growing()?;
-        let class = class.or(sheet.class_at(sheet.level())).ok_or(Refusal::NoClassToGrow)?;
-        let dice = sheet.levels_to_roll(levels)?;
-        let formula = (hit_dice == HitDice::Rolled && dice > 0)
-            .then(|| format!("{dice}d{}", class.hit_die()));
-        let amount = formula.map(|formula| self.roll_amount(&formula)).transpose()?;
-        let thrown = amount.iter().flat_map(|amount| &amount.outcome.roll.dice);
-        let faces = match hit_dice {
-            HitDice::OnTheTable(faces) => faces,
-            _ => thrown.map(|die| die.value).collect(),
-        };
-        let name = sheet.name().to_owned();
-        let message = self.grow(&format!("level up {class}"), move |sheet| {
-            let growth = sheet.level_up(class, levels, &faces)?;
-            let mut message = format!("{name} is {}. {}", sheet.career(), sheet.health());
-            message += &match sheet.is_default(Field::Hitpoints) {
-                true => format!(" ({:+})", growth.hitpoints),
-                false => "; /set hp auto lets the maximum follow the levels".to_owned(),
-            };
-            Ok(message
-                + &list_line("Gained", &growth.features)
-                + &list_line(
-                    "Written in the spellbook (/set spellbook changes it)",
-                    &growth.spells,
-                ))
-        })?;
-        Ok(match amount {
-            Some(amount) => self.reply_with(amount, message),
-            None => Reply::saying(message),
-        })
-    }
-
-    fn outfit(&mut self) -> Result<Reply> {
-        if let Some(draft) = self.draft.as_ref().filter(|draft| !draft.workshop.is_outfitted())
-            && draft.class.is_none()
-        {
-            let rules = draft.rules;
-            let recipe = Recipe::new(Recipe::random_class(rules, &mut self.rng)?, 1, rules);
-            return self.execute_workshop(super::WorkshopCommand::Outfit(recipe));
-        }
-        self.growing()?.class().ok_or(Refusal::NothingToOutfit)?;
-        // The change may run again under the lock, and must then pick the same.
-        let seed = self.rng.below(u64::MAX);
-        let is_draft = self.draft.is_some();
-        let message = self.grow("outfit", move |sheet| {
-            let before = sheet.clone();
-            let (known, picked) = (sheet.features(), sheet.outfit(&mut Rng::seeded(seed))?);
-            sheet.flesh_out(if is_draft { &Detail::ALL } else { &[] });
-            let mut features = sheet.features();
-            features
-                .retain(|new| new.class.is_some() && known.iter().all(|old| old.name != new.name));
-            features.retain(|new| picked.iter().all(|pick| pick.name != new.name));
-            let mut message =
-                list_line("Gained", &Vec::from_iter(features.iter().map(|new| new.name)));
-            for part in Part::ALL {
-                let (mut picks, text) = (sheet.picks_of(part), sheet.part_text(part));
-                for old in before.picks_of(part) {
-                    picks
-                        .iter()
-                        .position(|pick| *pick == old)
-                        .into_iter()
-                        .for_each(|at| _ = picks.remove(at));
+        GrowthCommand::Invent(invention) => {
+            let saved = import::save_invention(game, &invention)?;
+            let name = &invention.name;
+            let told = match invention.kind {
+                Invented::Class => format!(
+                    "{name} is a class now: /levelup {name} or /new {name} 1 takes it, and \
+                     /homebrew feature NAME adds to it."
+                ),
+                Invented::Pick(kind) => {
+                    let take = GrowthCommand::take(&Pick::new(kind, name));
+                    execute(game, take)?.message.unwrap_or_default()
                 }
-                message += &match part.detail() {
-                    Some(detail) if text != before.detail(detail) => {
-                        list_line(&part.title(), &[text.trim_end_matches('.')])
-                    }
-                    _ => list_line(&part.title(), &Pick::summary(picks.iter())),
-                };
-            }
-            Ok(if message.is_empty() {
-                "No choice is open.".into()
-            } else {
-                message.trim_start().into()
+            };
+            Ok(Reply::saying(format!("{told}\nIts entry is in {}.", saved.display())))
+        }
+        GrowthCommand::Outfit => outfit(game),
+        GrowthCommand::Take(names) => exchange(game, "take", names, |sheet, name| {
+            let exchange = sheet.take_named(name)?;
+            let told = |pick: &Pick| match sheet.numbers(pick).as_str() {
+                "" => format!("Took {pick}."),
+                numbers => format!("Took {pick}: {}.", numbers.trim_end_matches('.')),
+            };
+            let taken: Vec<_> = exchange.taken.iter().map(told).collect();
+            Ok(taken.join("\n") + &list_line("Dropped", &exchange.dropped))
+        }),
+        GrowthCommand::Drop(names) => exchange(game, "drop", names, |sheet, name| {
+            let exchange = sheet.drop_named(name)?;
+            Ok(list_line("Dropped", &exchange.dropped).trim_start().to_owned())
+        }),
+        GrowthCommand::Attune { items, on: true } => {
+            exchange(game, "attune", items, |sheet, name| {
+                Ok(format!("{} is attuned.", sheet.attune(name, true)?))
             })
-        })?;
-        Ok(Reply::saying(message))
+        }
+        GrowthCommand::Attune { items, .. } => exchange(game, "unattune", items, |sheet, name| {
+            Ok(format!("{} is not attuned.", sheet.attune(name, false)?))
+        }),
+        GrowthCommand::About(name) => lookup::look_up(game, &name),
     }
+}
+
+/// Changes the build, and adds what the book newly objects to and which choices are open.
+fn grow(
+    game: &mut Game,
+    what: &str,
+    edit: impl Fn(&mut Character) -> Told + 'static,
+) -> Result<String> {
+    let edit = move |sheet: &mut Character| {
+        let known = sheet.advice();
+        let mut message = edit(sheet)?;
+        for note in sheet.advice().iter().filter(|note| !known.contains(note)) {
+            message += &format!("\n{note}");
+        }
+        let open = list_line("Open (/take NAME, or /outfit for all)", &sheet.open_choices());
+        Ok(message + &open)
+    };
+    let Some(draft) = &mut game.draft else { return game.edit_character(what, edit) };
+    let (rules, class, is_outfitted) = (draft.rules, draft.class, draft.workshop.is_outfitted());
+    let message = draft.workshop.edit(|sheet| {
+        if !is_outfitted {
+            sheet.set(Field::Rules, rules.name())?;
+            sheet.set(Field::Class, class.map_or("", Class::name))?;
+        }
+        edit(sheet)
+    })?;
+    draft.follow_outfit();
+    Ok(message)
+}
+
+fn exchange(
+    game: &mut Game,
+    verb: &str,
+    names: Vec<String>,
+    exchange: fn(&mut Character, &str) -> Told,
+) -> Result<Reply> {
+    if names.is_empty() {
+        return Err(Error::Arguments);
+    }
+    let what = format!("{verb} {}", names.join(", "));
+    let message = grow(game, &what, move |sheet| {
+        let told: Result<Vec<_>, _> = names.iter().map(|name| exchange(sheet, name)).collect();
+        Ok(told?.join("\n"))
+    })?;
+    Ok(Reply::saying(message))
+}
+
+fn level_up(
+    game: &mut Game,
+    class: Option<Class>,
+    levels: i64,
+    hit_dice: HitDice,
+) -> Result<Reply> {
+    let sheet = game.growing()?;
+    let class = class.or(sheet.class_at(sheet.level())).ok_or(Refusal::NoClassToGrow)?;
+    let dice = sheet.levels_to_roll(levels)?;
+    let formula =
+        (hit_dice == HitDice::Rolled && dice > 0).then(|| format!("{dice}d{}", class.hit_die()));
+    let amount = formula.map(|formula| game.roll_amount(&formula)).transpose()?;
+    let thrown = amount.iter().flat_map(|amount| &amount.outcome.roll.dice);
+    let faces = match hit_dice {
+        HitDice::OnTheTable(faces) => faces,
+        _ => thrown.map(|die| die.value).collect(),
+    };
+    let name = sheet.name().to_owned();
+    let message = grow(game, &format!("level up {class}"), move |sheet| {
+        let growth = sheet.level_up(class, levels, &faces)?;
+        let mut message = format!("{name} is {}. {}", sheet.career(), sheet.health());
+        message += &match sheet.is_default(Field::Hitpoints) {
+            true => format!(" ({:+})", growth.hitpoints),
+            false => "; /set hp auto lets the maximum follow the levels".to_owned(),
+        };
+        Ok(message
+            + &list_line("Gained", &growth.features)
+            + &list_line("Written in the spellbook (/set spellbook changes it)", &growth.spells))
+    })?;
+    Ok(match amount {
+        Some(amount) => game.reply_with(amount, message),
+        None => Reply::saying(message),
+    })
+}
+
+fn outfit(game: &mut Game) -> Result<Reply> {
+    if let Some(draft) = game.draft.as_ref().filter(|draft| !draft.workshop.is_outfitted())
+        && draft.class.is_none()
+    {
+        let rules = draft.rules;
+        let recipe = Recipe::new(Recipe::random_class(rules, &mut game.rng)?, 1, rules);
+        return workshop::execute(game, super::WorkshopCommand::Outfit(recipe));
+    }
+    game.growing()?.class().ok_or(Refusal::NothingToOutfit)?;
+    // The change may run again under the lock, and must then pick the same.
+    let seed = game.rng.below(u64::MAX);
+    let is_draft = game.draft.is_some();
+    let message = grow(game, "outfit", move |sheet| {
+        let before = sheet.clone();
+        let (known, picked) = (sheet.features(), sheet.outfit(&mut Rng::seeded(seed))?);
+        sheet.flesh_out(if is_draft { &Detail::ALL } else { &[] });
+        let mut features = sheet.features();
+        features.retain(|new| new.class.is_some() && known.iter().all(|old| old.name != new.name));
+        features.retain(|new| picked.iter().all(|pick| pick.name != new.name));
+        let mut message = list_line("Gained", &Vec::from_iter(features.iter().map(|new| new.name)));
+        for part in Part::ALL {
+            let (mut picks, text) = (sheet.picks_of(part), sheet.part_text(part));
+            for old in before.picks_of(part) {
+                picks
+                    .iter()
+                    .position(|pick| *pick == old)
+                    .into_iter()
+                    .for_each(|at| _ = picks.remove(at));
+            }
+            message += &match part.detail() {
+                Some(detail) if text != before.detail(detail) => {
+                    list_line(&part.title(), &[text.trim_end_matches('.')])
+                }
+                _ => list_line(&part.title(), &Pick::summary(picks.iter())),
+            };
+        }
+        Ok(if message.is_empty() {
+            "No choice is open.".into()
+        } else {
+            message.trim_start().into()
+        })
+    })?;
+    Ok(Reply::saying(message))
 }

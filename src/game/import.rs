@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::characters;
+use super::entries;
 use super::spelling::Spelling;
 use super::words::{around, first_word, optional};
 use super::{Error, Game, Reply, Result};
@@ -84,21 +86,6 @@ pub(super) fn parse_invention(game: &Game, words: &str) -> Result<Invention> {
 }
 
 impl Game {
-    /// Writes an invention's entry, and returns where.
-    pub(super) fn save_invention(&mut self, invention: &Invention) -> Result<PathBuf> {
-        let sheet = (invention.kind != Invented::Class).then(|| self.growing()).transpose()?;
-        let name = invention.name.clone();
-        if invention.is_in_book() {
-            return Err(Refusal::Taken(name).into());
-        }
-        let homebrew = invention.homebrew(sheet.as_ref())?;
-        mistake_in(invention.edition, &homebrew.text)
-            .map_or(Ok(()), |why| Err(Refusal::Formula(why)))?;
-        self.change(&format!("homebrew {name}"), move |files| {
-            Ok(files.add_homebrew(&name, &homebrew)?)
-        })
-    }
-
     /// Everything in these files. The `names` go to those whose own are taken, and then to the first.
     pub(crate) fn read_imports(
         &self,
@@ -124,51 +111,62 @@ impl Game {
     /// Whether keeping an import would overwrite something, or hide a built-in entry.
     pub(crate) fn is_name_taken(&self, import: &Import) -> bool {
         match import.thing {
-            Imported::Table(_) => self.is_saved_name(&import.name),
+            Imported::Table(_) => entries::is_saved_name(self, &import.name),
             Imported::Character { .. } => self.store.exactly(&import.name).is_some(),
             Imported::Monster(_) => {
                 RulesYear::ALL.iter().any(|it| book(*it).monsters().get(&import.name).is_some())
             }
         }
     }
+}
 
-    pub(super) fn execute_import(&mut self, command: ImportCommand) -> Result<Reply> {
-        match command {
-            ImportCommand::Keep(imports) => self.keep_imports(imports),
-            ImportCommand::File { path, name } => {
-                let imports = self.read_imports(&[path], name.as_slice())?;
-                let reports = Vec::from_iter(
-                    imports.iter().map(|it| format!("{}\n{}\n", it.name, it.report())),
-                )
-                .concat();
-                let kept = self.keep_imports(imports)?;
-                Ok(Reply::saying(reports + &kept.message.unwrap_or_default()))
-            }
+/// Writes an invention's entry, and returns where.
+pub(super) fn save_invention(game: &mut Game, invention: &Invention) -> Result<PathBuf> {
+    let sheet = (invention.kind != Invented::Class).then(|| game.growing()).transpose()?;
+    let name = invention.name.clone();
+    if invention.is_in_book() {
+        return Err(Refusal::Taken(name).into());
+    }
+    let homebrew = invention.homebrew(sheet.as_ref())?;
+    mistake_in(invention.edition, &homebrew.text)
+        .map_or(Ok(()), |why| Err(Refusal::Formula(why)))?;
+    game.change(&format!("homebrew {name}"), move |files| Ok(files.add_homebrew(&name, &homebrew)?))
+}
+
+pub(super) fn execute(game: &mut Game, command: ImportCommand) -> Result<Reply> {
+    match command {
+        ImportCommand::Keep(imports) => keep_imports(game, imports),
+        ImportCommand::File { path, name } => {
+            let imports = game.read_imports(&[path], name.as_slice())?;
+            let reports =
+                Vec::from_iter(imports.iter().map(|it| format!("{}\n{}\n", it.name, it.report())))
+                    .concat();
+            let kept = keep_imports(game, imports)?;
+            Ok(Reply::saying(reports + &kept.message.unwrap_or_default()))
         }
     }
+}
 
-    fn keep_imports(&mut self, imports: Vec<Import>) -> Result<Reply> {
-        for (at, import) in imports.iter().enumerate() {
-            let is_namesake = |other: &Import| {
-                other.kind() == import.kind()
-                    && crate::rules::key(&other.name) == crate::rules::key(&import.name)
-            };
-            if self.is_name_taken(import) || imports[..at].iter().any(is_namesake) {
-                return Err(Error::ImportTaken { kind: import.kind(), name: import.name.clone() });
-            }
+fn keep_imports(game: &mut Game, imports: Vec<Import>) -> Result<Reply> {
+    for (at, import) in imports.iter().enumerate() {
+        let is_namesake = |other: &Import| {
+            other.kind() == import.kind()
+                && crate::rules::key(&other.name) == crate::rules::key(&import.name)
+        };
+        if game.is_name_taken(import) || imports[..at].iter().any(is_namesake) {
+            return Err(Error::ImportTaken { kind: import.kind(), name: import.name.clone() });
         }
-        let names = Vec::from_iter(imports.iter().map(|import| import.name.as_str())).join(", ");
-        let (message, played) = self.change(&format!("import {names}"), move |files| {
-            let mut played = None;
-            let keep_all =
-                || imports.iter().map(|import| keep(import, files, &mut played)).collect();
-            let told: Result<Vec<_>> =
-                Homebrew::on_trial(imports.iter().filter_map(Import::homebrew), keep_all);
-            Ok((told?.join("\n"), played))
-        })?;
-        played.into_iter().try_for_each(|name| self.switch_to(name))?;
-        Ok(Reply::saying(message))
     }
+    let names = Vec::from_iter(imports.iter().map(|import| import.name.as_str())).join(", ");
+    let (message, played) = game.change(&format!("import {names}"), move |files| {
+        let mut played = None;
+        let keep_all = || imports.iter().map(|import| keep(import, files, &mut played)).collect();
+        let told: Result<Vec<_>> =
+            Homebrew::on_trial(imports.iter().filter_map(Import::homebrew), keep_all);
+        Ok((told?.join("\n"), played))
+    })?;
+    played.into_iter().try_for_each(|name| characters::switch_to(game, name))?;
+    Ok(Reply::saying(message))
 }
 
 /// Saves an import, and says where it went. A character becomes the one that is `played`.

@@ -7,60 +7,58 @@ use crate::character::{Character, Description, Field, Glossary, Refusal};
 use crate::encounter::stat_block;
 use crate::rules::{Book, MagicItem, formula_name, key};
 
-impl Game {
-    /// By a whole name, or else by some words of one.
-    pub(super) fn look_up(&self, typed: &str) -> Result<Reply> {
-        let own = self.growing().ok();
-        let mut sheet = own.clone().unwrap_or_else(Character::blank);
-        if own.is_none() {
-            sheet.set(Field::Rules, self.edition().name())?;
-        }
-        let (mut glossary, book) = (Glossary::of(&sheet), sheet.book());
-        glossary.is_general = own.is_none();
-        let whole = |name: &str| {
-            let is_it = |other: &str| key(other) == key(name);
-            let monsters = book.monsters().iter().filter(|monster| is_it(&monster.name));
-            let monsters = monsters.map(|it| stat_block::described(&it.name, it, book));
-            Vec::from_iter(glossary.entries(&is_it).into_iter().chain(monsters))
-        };
-        let mut found = whole(typed);
-        if found.is_empty() {
-            found = self.of_creature(typed, book);
-        }
-        if found.is_empty() {
-            found = match (partly_named(typed, &glossary, book), item_named(typed, &sheet)) {
-                (Ok(name), _) => whole(&name),
-                (Err(_), Some(item)) => vec![glossary.item(item)],
-                (Err(refusal), None) => return Err(refusal.into()),
-            };
-        }
-        Ok(Reply::saying(Vec::from_iter(found.iter().map(Description::in_full)).join("\n")))
+/// By a whole name, or else by some words of one.
+pub(super) fn look_up(game: &Game, typed: &str) -> Result<Reply> {
+    let own = game.growing().ok();
+    let mut sheet = own.clone().unwrap_or_else(Character::blank);
+    if own.is_none() {
+        sheet.set(Field::Rules, game.edition().name())?;
     }
+    let (mut glossary, book) = (Glossary::of(&sheet), sheet.book());
+    glossary.is_general = own.is_none();
+    let whole = |name: &str| {
+        let is_it = |other: &str| key(other) == key(name);
+        let monsters = book.monsters().iter().filter(|monster| is_it(&monster.name));
+        let monsters = monsters.map(|it| stat_block::described(&it.name, it, book));
+        Vec::from_iter(glossary.entries(&is_it).into_iter().chain(monsters))
+    };
+    let mut found = whole(typed);
+    if found.is_empty() {
+        found = of_creature(game, typed, book);
+    }
+    if found.is_empty() {
+        found = match (partly_named(typed, &glossary, book), item_named(typed, &sheet)) {
+            (Ok(name), _) => whole(&name),
+            (Err(_), Some(item)) => vec![glossary.item(item)],
+            (Err(refusal), None) => return Err(refusal.into()),
+        };
+    }
+    Ok(Reply::saying(Vec::from_iter(found.iter().map(Description::in_full)).join("\n")))
+}
 
-    /// A monster of the fight, or an action or trait: `troll.regeneration`, or bare `regeneration`
-    /// for any monster of the fight.
-    fn of_creature(&self, typed: &str, book: &'static Book) -> Vec<Description> {
-        let of_member = |member: &crate::encounter::Participant| {
-            let foe = member.foe()?;
-            Some((member.name.clone(), foe.stat_block(), crate::rules::book(foe.rules)))
-        };
-        let monster = |name: &str| {
-            let of_book = || book.monsters().get(name).map(|it| (it.name.clone(), &**it, book));
-            self.fight().member(name).and_then(of_member).or_else(of_book)
-        };
-        if let Some((name, monster, book)) = monster(typed) {
-            return vec![stat_block::described(&name, monster, book)];
-        }
-        let splits = typed.match_indices(['.', ' ']).take(6).map(|(at, _)| typed.split_at(at));
-        let owned = splits.filter_map(|(owner, part)| Some((monster(owner)?, part)));
-        let present = self.fight().members.iter().filter_map(of_member).map(|one| (one, typed));
-        let part = owned.chain(present).find_map(|((owner, monster, book), part)| {
-            let parts = stat_block::parts(monster, book).into_iter();
-            let (name, words) = parts.into_iter().find(|(name, _)| key(name) == key(part))?;
-            Some(Description { name, kind: owner, parts: vec![words], more: Vec::new() })
-        });
-        Vec::from_iter(part)
+/// A monster of the fight, or an action or trait: `troll.regeneration`, or bare `regeneration`
+/// for any monster of the fight.
+fn of_creature(game: &Game, typed: &str, book: &'static Book) -> Vec<Description> {
+    let of_member = |member: &crate::encounter::Participant| {
+        let foe = member.foe()?;
+        Some((member.name.clone(), foe.stat_block(), crate::rules::book(foe.rules)))
+    };
+    let monster = |name: &str| {
+        let of_book = || book.monsters().get(name).map(|it| (it.name.clone(), &**it, book));
+        game.fight().member(name).and_then(of_member).or_else(of_book)
+    };
+    if let Some((name, monster, book)) = monster(typed) {
+        return vec![stat_block::described(&name, monster, book)];
     }
+    let splits = typed.match_indices(['.', ' ']).take(6).map(|(at, _)| typed.split_at(at));
+    let owned = splits.filter_map(|(owner, part)| Some((monster(owner)?, part)));
+    let present = game.fight().members.iter().filter_map(of_member).map(|one| (one, typed));
+    let part = owned.chain(present).find_map(|((owner, monster, book), part)| {
+        let parts = stat_block::parts(monster, book).into_iter();
+        let (name, words) = parts.into_iter().find(|(name, _)| key(name) == key(part))?;
+        Some(Description { name, kind: owner, parts: vec![words], more: Vec::new() })
+    });
+    Vec::from_iter(part)
 }
 
 /// Such as `+1 glaive`. One that the sheet has comes first.

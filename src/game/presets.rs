@@ -1,5 +1,6 @@
 //! Saving and listing presets.
 
+use super::entries;
 use super::names::Names;
 use super::spelling::Spelling;
 use super::words::first_word;
@@ -7,6 +8,7 @@ use super::{EntryKind, Error, Game, Reply, Result};
 use crate::character::{Character, Preset, Presets, Refusal, split_outside_brackets};
 use crate::engine::is_function;
 use crate::engine::{self, Scope, check_definition};
+use crate::game::tabletop::blank;
 use crate::syntax::fold;
 use crate::text::columns;
 
@@ -61,22 +63,9 @@ pub(super) enum Owner {
 }
 
 impl Game {
-    pub(super) fn execute_preset(&mut self, command: PresetCommand) -> Result<Reply> {
-        match command {
-            PresetCommand::Save { preset, personal } => self.save_preset(preset, personal),
-            PresetCommand::List { filter } => Ok(self.list_presets(&filter)),
-        }
-    }
-
-    /// The presets of the sheet in play, of either kind.
-    pub(super) fn own_presets(&self) -> Option<&Presets> {
-        let blank = self.blank_sheet().map(|sheet| &sheet.presets);
-        self.character().map(|character| &character.data.presets).or(blank)
-    }
-
     /// The character's presets, then the shared ones that those do not hide.
     pub(crate) fn presets(&self) -> Vec<PresetRow<'_>> {
-        let own = self.own_presets();
+        let own = own_presets(self);
         let shared = self.store.presets().iter();
         let shared =
             shared.filter(|preset| own.is_none_or(|own| own.named(&preset.name).is_none()));
@@ -91,84 +80,94 @@ impl Game {
     pub(crate) fn preset_fault(&self, preset: &Preset) -> Option<engine::Error> {
         check_definition(&preset.name, &preset.parameters, &preset.formula, &self.scope()).err()
     }
+}
 
-    /// Where the preset of this name lives, or would by default.
-    pub(super) fn owner_of(&self, name: &str) -> Owner {
-        match self.own_presets().and_then(|presets| presets.named(name)) {
-            Some(_) => Owner::Character,
-            None => Owner::Everyone,
+pub(super) fn execute(game: &mut Game, command: PresetCommand) -> Result<Reply> {
+    match command {
+        PresetCommand::Save { preset, personal } => save_preset(game, preset, personal),
+        PresetCommand::List { filter } => Ok(list_presets(game, &filter)),
+    }
+}
+
+/// The presets of the sheet in play, of either kind.
+pub(super) fn own_presets(game: &Game) -> Option<&Presets> {
+    let blank = game.blank_sheet().map(|sheet| &sheet.presets);
+    game.character().map(|character| &character.data.presets).or(blank)
+}
+
+/// Where the preset of this name lives, or would by default.
+pub(super) fn owner_of(game: &Game, name: &str) -> Owner {
+    match own_presets(game).and_then(|presets| presets.named(name)) {
+        Some(_) => Owner::Character,
+        None => Owner::Everyone,
+    }
+}
+
+/// Adds a preset, or changes the one of that name wherever it lives.
+fn save_preset(game: &mut Game, preset: Preset, personal: bool) -> Result<Reply> {
+    // With no character in play, a preset may still use the names that every sheet has.
+    let blank = Character::blank();
+    let sheet = game.character().or(game.blank_sheet().is_none().then_some(&blank));
+    // It outlasts the open file, so it cannot use that one's names.
+    let scope = Names { character: sheet, file: None, ..game.scope() };
+    entries::check_name_is_free(game, &preset.name, EntryKind::Preset)?;
+    check_definition(&preset.name, &preset.parameters, &preset.formula, &scope)
+        .map_err(Error::in_formula(&preset.formula))?;
+
+    let owner = if personal { Owner::Character } else { owner_of(game, &preset.name) };
+    let mut message = format!("Saved {} = {}", preset.signature(), preset.formula);
+    if owner == Owner::Character {
+        message += &format!(" for {}", game.playing_name().unwrap_or_default());
+    }
+    if sheet.is_some_and(|sheet| sheet.lookup(&fold(&preset.name)).is_some()) {
+        message += &format!("\nIt hides the sheet's `{}`.", preset.name);
+    }
+    if is_function(&fold(&preset.name)) {
+        message += &format!(
+            "\nA function is called `{}` too; the reading shows which of the two a call gets.",
+            preset.name
+        );
+    }
+    let what = format!("save {}", preset.name);
+    let (name, formula) = (preset.name.clone(), preset.formula.clone());
+    let old = edit_presets(game, owner, &what, move |all| Ok(all.put(preset.clone())))?;
+    // The name that was defined last is the one that is meant.
+    game.file_names.remove(&name).ok();
+    if let Some(old) = old.filter(|old| old.formula != formula) {
+        message += &format!("\nIt was {} = {}", old.signature(), old.formula);
+    }
+    Ok(Reply::saying(message))
+}
+
+pub(super) fn edit_presets<T>(
+    game: &mut Game,
+    owner: Owner,
+    what: &str,
+    edit: impl Fn(&mut Presets) -> Result<T, Refusal> + 'static,
+) -> Result<T> {
+    match owner {
+        Owner::Character if game.blank_sheet().is_some() => {
+            blank::edit_blank(game, what, move |sheet| edit(&mut sheet.presets))
+        }
+        Owner::Character => game.edit_character(what, move |sheet| edit(&mut sheet.data.presets)),
+        Owner::Everyone => {
+            game.change(what, move |files| files.edit_presets(|presets| Ok(edit(presets)?)))
         }
     }
+}
 
-    /// Adds a preset, or changes the one of that name wherever it lives.
-    fn save_preset(&mut self, preset: Preset, personal: bool) -> Result<Reply> {
-        // With no character in play, a preset may still use the names that every sheet has.
-        let blank = Character::blank();
-        let sheet = self.character().or(self.blank_sheet().is_none().then_some(&blank));
-        // It outlasts the open file, so it cannot use that one's names.
-        let scope = Names { character: sheet, file: None, ..self.scope() };
-        self.check_name_is_free(&preset.name, EntryKind::Preset)?;
-        check_definition(&preset.name, &preset.parameters, &preset.formula, &scope)
-            .map_err(Error::in_formula(&preset.formula))?;
-
-        let owner = if personal { Owner::Character } else { self.owner_of(&preset.name) };
-        let mut message = format!("Saved {} = {}", preset.signature(), preset.formula);
-        if owner == Owner::Character {
-            message += &format!(" for {}", self.playing_name().unwrap_or_default());
-        }
-        if sheet.is_some_and(|sheet| sheet.lookup(&fold(&preset.name)).is_some()) {
-            message += &format!("\nIt hides the sheet's `{}`.", preset.name);
-        }
-        if is_function(&fold(&preset.name)) {
-            message += &format!(
-                "\nA function is called `{}` too; the reading shows which of the two a call gets.",
-                preset.name
-            );
-        }
-        let what = format!("save {}", preset.name);
-        let (name, formula) = (preset.name.clone(), preset.formula.clone());
-        let old = self.edit_presets(owner, &what, move |all| Ok(all.put(preset.clone())))?;
-        // The name that was defined last is the one that is meant.
-        self.file_names.remove(&name).ok();
-        if let Some(old) = old.filter(|old| old.formula != formula) {
-            message += &format!("\nIt was {} = {}", old.signature(), old.formula);
-        }
-        Ok(Reply::saying(message))
+fn list_presets(game: &Game, filter: &str) -> Reply {
+    let filter = fold(filter);
+    let mut rows = game.presets();
+    rows.retain(|row| {
+        [&row.preset.name, &row.preset.formula].iter().any(|text| fold(text).contains(&filter))
+    });
+    if rows.is_empty() {
+        return Reply::saying("No presets.");
     }
-
-    pub(super) fn edit_presets<T>(
-        &mut self,
-        owner: Owner,
-        what: &str,
-        edit: impl Fn(&mut Presets) -> Result<T, Refusal> + 'static,
-    ) -> Result<T> {
-        match owner {
-            Owner::Character if self.blank_sheet().is_some() => {
-                self.edit_blank(what, move |sheet| edit(&mut sheet.presets))
-            }
-            Owner::Character => {
-                self.edit_character(what, move |sheet| edit(&mut sheet.data.presets))
-            }
-            Owner::Everyone => {
-                self.change(what, move |files| files.edit_presets(|presets| Ok(edit(presets)?)))
-            }
-        }
-    }
-
-    fn list_presets(&self, filter: &str) -> Reply {
-        let filter = fold(filter);
-        let mut rows = self.presets();
-        rows.retain(|row| {
-            [&row.preset.name, &row.preset.formula].iter().any(|text| fold(text).contains(&filter))
-        });
-        if rows.is_empty() {
-            return Reply::saying("No presets.");
-        }
-        Reply::saying(columns(rows.iter().map(|&PresetRow { preset, personal }| {
-            let fault = self.preset_fault(preset).map(|fault| format!("(broken: {fault})"));
-            let marks: Vec<_> =
-                personal.then(|| "(mine)".into()).into_iter().chain(fault).collect();
-            [preset.signature(), preset.formula.clone(), marks.join(" ")]
-        })))
-    }
+    Reply::saying(columns(rows.iter().map(|&PresetRow { preset, personal }| {
+        let fault = game.preset_fault(preset).map(|fault| format!("(broken: {fault})"));
+        let marks: Vec<_> = personal.then(|| "(mine)".into()).into_iter().chain(fault).collect();
+        [preset.signature(), preset.formula.clone(), marks.join(" ")]
+    })))
 }

@@ -5,33 +5,31 @@ use crate::character::{Character, Named, Preset};
 use crate::engine::Scope;
 use crate::syntax::{Token, fold, lex};
 
-impl Game {
-    /// A line on the formulas that use a name about to go, or nothing if none does. A `shared` name
-    /// is open to every character.
-    pub(super) fn still_used(&self, name: &str, shared: bool) -> String {
-        let key = fold(name);
-        let mut users: Vec<_> = presets_using(self.store.presets(), &key).map(Into::into).collect();
-        for character in self.store.characters() {
-            if self.character_name() == Some(character.name()) {
-                users.extend(entries_using(character, &key).map(str::to_owned));
-            } else if shared && character.data.presets.named(name).is_none() {
-                let whose = |user| format!("{}'s {user}", character.name());
-                users.extend(entries_using(character, &key).map(whose));
-            }
+/// A line on the formulas that use a name about to go, or nothing if none does. A `shared` name
+/// is open to every character.
+pub(super) fn still_used(game: &Game, name: &str, shared: bool) -> String {
+    let key = fold(name);
+    let mut users: Vec<_> = presets_using(game.store.presets(), &key).map(Into::into).collect();
+    for character in game.store.characters() {
+        if game.character_name() == Some(character.name()) {
+            users.extend(entries_using(character, &key).map(str::to_owned));
+        } else if shared && character.data.presets.named(name).is_none() {
+            let whose = |user| format!("{}'s {user}", character.name());
+            users.extend(entries_using(character, &key).map(whose));
         }
-        for sheet in self.store.blank_sheets() {
-            let own = presets_using(&sheet.stats, &key).chain(presets_using(&sheet.presets, &key));
-            if self.character_name() == Some(sheet.name()) {
-                users.extend(own.map(str::to_owned));
-            } else if shared && sheet.lookup(&key).is_none() {
-                users.extend(own.map(|user| format!("{}'s {user}", sheet.name())));
-            }
-        }
-        if users.is_empty() {
-            return String::new();
-        }
-        format!("\n`{name}` is still used by: {}.", users.join(", "))
     }
+    for sheet in game.store.blank_sheets() {
+        let own = presets_using(&sheet.stats, &key).chain(presets_using(&sheet.presets, &key));
+        if game.character_name() == Some(sheet.name()) {
+            users.extend(own.map(str::to_owned));
+        } else if shared && sheet.lookup(&key).is_none() {
+            users.extend(own.map(|user| format!("{}'s {user}", sheet.name())));
+        }
+    }
+    if users.is_empty() {
+        return String::new();
+    }
+    format!("\n`{name}` is still used by: {}.", users.join(", "))
 }
 
 fn mentions(formula: &str, key: &str) -> bool {

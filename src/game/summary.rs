@@ -6,12 +6,10 @@ use crate::probability::report::Victim;
 use crate::text::numbers::{mean, percent};
 use crate::text::printable;
 
-impl Game {
-    pub(super) fn summarise(&mut self, line: &str) -> Result<Reply> {
-        let report =
-            self.plan_in_turn(line).and_then(|plan| plan.odds(Options::default(), &mut |_| true));
-        Ok(Reply::saying(summary(&report.map_err(|error| self.explain(line, error))?)))
-    }
+pub(super) fn summarise(game: &mut Game, line: &str) -> Result<Reply> {
+    let report =
+        game.plan_in_turn(line).and_then(|plan| plan.odds(Options::default(), &mut |_| true));
+    Ok(Reply::saying(summary(&report.map_err(|error| game.explain(line, error))?)))
 }
 
 /// A line for each formula, and one for each comparison.

@@ -1,5 +1,6 @@
 //! Making a character a command at a time.
 
+use super::characters;
 use super::spelling::Spelling;
 use super::words::{around, first_word, last_word, number, optional};
 use super::{Draft, Error, Game, Reply, Result};
@@ -186,124 +187,124 @@ impl Game {
     pub(crate) fn draft(&self) -> Option<&Draft> {
         self.draft.as_ref()
     }
+}
 
-    pub(super) fn execute_workshop(&mut self, command: WorkshopCommand) -> Result<Reply> {
-        let Some(draft) = &mut self.draft else {
-            return match command {
-                WorkshopCommand::Start { name, method, recipe } => {
-                    self.start_draft(name, method, recipe)
-                }
-                WorkshopCommand::RerollSaved { only, confirmed } => {
-                    self.reroll_saved(only, confirmed)
-                }
-                _ => Err(Error::NoWorkshop),
-            };
-        };
-        let (workshop, rng) = (&mut draft.workshop, &mut self.rng);
-        match command {
+pub(super) fn execute(game: &mut Game, command: WorkshopCommand) -> Result<Reply> {
+    let Some(draft) = &mut game.draft else {
+        return match command {
             WorkshopCommand::Start { name, method, recipe } => {
-                return self.start_draft(name, method, recipe);
+                start_draft(game, name, method, recipe)
             }
-            WorkshopCommand::Method(MethodChoice { method, lowest_total }) => {
-                let method = method.unwrap_or_else(|| workshop.method().clone());
-                let recipe = workshop.recipe();
-                let mut workshop = self.workshop(method, lowest_total)?;
-                recipe.iter().try_for_each(|recipe| workshop.outfit(recipe, &mut self.rng))?;
-                self.draft.as_mut().ok_or(Error::NoWorkshop)?.workshop = workshop;
-            }
-            WorkshopCommand::Rename(name) => draft.name = draft.character(&name)?.name().into(),
-            WorkshopCommand::RandomName => draft.name = random_name(rng),
-            WorkshopCommand::Reroll(Some(ability)) => workshop.reroll_one(ability, rng)?,
-            WorkshopCommand::Reroll(None) => workshop.reroll(rng)?,
-            WorkshopCommand::RerollSaved { .. } => return Err(Error::WorkshopOpen),
-            WorkshopCommand::Lock(abilities) => {
-                abilities.into_iter().for_each(|ability| workshop.toggle_lock(ability));
-            }
-            WorkshopCommand::Swap(one, other) => workshop.swap(one, other),
-            WorkshopCommand::Assign(class) => {
-                workshop.clear_outfit();
-                class.into_iter().for_each(|class| workshop.assign(class));
-                draft.class = class;
-            }
-            WorkshopCommand::Outfit(recipe) => workshop.outfit(&recipe, rng)?,
-            WorkshopCommand::RerollPart(part) => workshop.reroll_part(part, rng)?,
-            WorkshopCommand::LockPart(part) => workshop.toggle_part_lock(part),
-            WorkshopCommand::Buy(ability, score) => workshop.buy(ability, score)?,
-            WorkshopCommand::Choose(ability, score) => workshop.choose(ability, score)?,
-            WorkshopCommand::Describe(detail, text) => {
-                workshop.edit(|sheet| sheet.set(Field::Detail(detail), &text))?
-            }
-            WorkshopCommand::Back => workshop.step_back(),
-            WorkshopCommand::Forward => workshop.step_forward(),
-            WorkshopCommand::Keep { name, replace } => {
-                let character = draft.character(name.as_ref().unwrap_or(&draft.name))?;
-                return self.keep(character, replace);
-            }
-            WorkshopCommand::Cancel => {
-                let message = format!("{} was not saved.", draft.name);
-                self.draft = None;
-                return Ok(Reply::saying(message));
-            }
-        }
-        let draft = self.draft.as_mut().ok_or(Error::NoWorkshop)?;
-        draft.follow_outfit();
-        Ok(Reply::saying(draft.show()?))
-    }
-
-    fn start_draft(
-        &mut self,
-        name: Option<String>,
-        choice: MethodChoice,
-        recipe: Option<Recipe>,
-    ) -> Result<Reply> {
-        let method = choice.method.unwrap_or_else(|| self.config.method.clone());
-        let mut workshop = self.workshop(method, choice.lowest_total)?;
-        let name = name.unwrap_or_else(|| random_name(&mut self.rng));
-        recipe.iter().try_for_each(|recipe| workshop.outfit(recipe, &mut self.rng))?;
-        let mut draft = Draft { workshop, name, class: None, rules: self.config.rules };
-        draft.follow_outfit();
-        let shown = draft.show()?;
-        (self.draft, self.blank_draft) = (Some(draft), None);
-        let next = "Next: /reroll, /lock, /swap, /assign CLASS, /outfit, /method, /back; /keep [NAME] saves.";
-        Ok(Reply::saying(format!("{shown}\n{next}")))
-    }
-
-    fn reroll_saved(&mut self, only: Option<Ability>, confirmed: bool) -> Result<Reply> {
-        let which = only.map_or("all", Ability::name);
-        let name = self.sheet_to_edit()?.name().to_owned();
-        if !confirmed {
-            return Ok(Reply::saying(format!(
-                "That changes the saved {name}. To go on, type /reroll {which} confirm"
-            )));
-        }
-        let method = match &self.config.method {
-            Method::StandardArray | Method::PointBuy => Method::Classic,
-            rolled => rolled.clone(),
+            WorkshopCommand::RerollSaved { only, confirmed } => reroll_saved(game, only, confirmed),
+            _ => Err(Error::NoWorkshop),
         };
-        let fresh = self.workshop(method, None)?.character();
-        self.change(&format!("reroll {which}"), move |files| {
-            files.back_up_character(&name)?;
-            files.edit_character(&name, |character| {
-                let mut lines = Vec::new();
-                for ability in only.map_or(Ability::ALL.to_vec(), |only| vec![only]) {
-                    let score = fresh.rolled_score(ability);
-                    lines.push(format!("{ability}: {score}, was {}", character.own_score(ability)));
-                    character.set_score(ability, score.clone())?;
-                }
-                lines.push(character.health());
-                Ok(Reply::saying(lines.join("\n")))
-            })
-        })
+    };
+    let (workshop, rng) = (&mut draft.workshop, &mut game.rng);
+    match command {
+        WorkshopCommand::Start { name, method, recipe } => {
+            return start_draft(game, name, method, recipe);
+        }
+        WorkshopCommand::Method(MethodChoice { method, lowest_total }) => {
+            let method = method.unwrap_or_else(|| workshop.method().clone());
+            let recipe = workshop.recipe();
+            let mut workshop = game.workshop(method, lowest_total)?;
+            recipe.iter().try_for_each(|recipe| workshop.outfit(recipe, &mut game.rng))?;
+            game.draft.as_mut().ok_or(Error::NoWorkshop)?.workshop = workshop;
+        }
+        WorkshopCommand::Rename(name) => draft.name = draft.character(&name)?.name().into(),
+        WorkshopCommand::RandomName => draft.name = random_name(rng),
+        WorkshopCommand::Reroll(Some(ability)) => workshop.reroll_one(ability, rng)?,
+        WorkshopCommand::Reroll(None) => workshop.reroll(rng)?,
+        WorkshopCommand::RerollSaved { .. } => return Err(Error::WorkshopOpen),
+        WorkshopCommand::Lock(abilities) => {
+            abilities.into_iter().for_each(|ability| workshop.toggle_lock(ability));
+        }
+        WorkshopCommand::Swap(one, other) => workshop.swap(one, other),
+        WorkshopCommand::Assign(class) => {
+            workshop.clear_outfit();
+            class.into_iter().for_each(|class| workshop.assign(class));
+            draft.class = class;
+        }
+        WorkshopCommand::Outfit(recipe) => workshop.outfit(&recipe, rng)?,
+        WorkshopCommand::RerollPart(part) => workshop.reroll_part(part, rng)?,
+        WorkshopCommand::LockPart(part) => workshop.toggle_part_lock(part),
+        WorkshopCommand::Buy(ability, score) => workshop.buy(ability, score)?,
+        WorkshopCommand::Choose(ability, score) => workshop.choose(ability, score)?,
+        WorkshopCommand::Describe(detail, text) => {
+            workshop.edit(|sheet| sheet.set(Field::Detail(detail), &text))?
+        }
+        WorkshopCommand::Back => workshop.step_back(),
+        WorkshopCommand::Forward => workshop.step_forward(),
+        WorkshopCommand::Keep { name, replace } => {
+            let character = draft.character(name.as_ref().unwrap_or(&draft.name))?;
+            return keep(game, character, replace);
+        }
+        WorkshopCommand::Cancel => {
+            let message = format!("{} was not saved.", draft.name);
+            game.draft = None;
+            return Ok(Reply::saying(message));
+        }
     }
+    let draft = game.draft.as_mut().ok_or(Error::NoWorkshop)?;
+    draft.follow_outfit();
+    Ok(Reply::saying(draft.show()?))
+}
 
-    fn keep(&mut self, character: Character, replace: bool) -> Result<Reply> {
-        let reply = self.save_character(character, replace).map_err(|error| match error {
+fn start_draft(
+    game: &mut Game,
+    name: Option<String>,
+    choice: MethodChoice,
+    recipe: Option<Recipe>,
+) -> Result<Reply> {
+    let method = choice.method.unwrap_or_else(|| game.config.method.clone());
+    let mut workshop = game.workshop(method, choice.lowest_total)?;
+    let name = name.unwrap_or_else(|| random_name(&mut game.rng));
+    recipe.iter().try_for_each(|recipe| workshop.outfit(recipe, &mut game.rng))?;
+    let mut draft = Draft { workshop, name, class: None, rules: game.config.rules };
+    draft.follow_outfit();
+    let shown = draft.show()?;
+    (game.draft, game.blank_draft) = (Some(draft), None);
+    let next =
+        "Next: /reroll, /lock, /swap, /assign CLASS, /outfit, /method, /back; /keep [NAME] saves.";
+    Ok(Reply::saying(format!("{shown}\n{next}")))
+}
+
+fn reroll_saved(game: &mut Game, only: Option<Ability>, confirmed: bool) -> Result<Reply> {
+    let which = only.map_or("all", Ability::name);
+    let name = game.sheet_to_edit()?.name().to_owned();
+    if !confirmed {
+        return Ok(Reply::saying(format!(
+            "That changes the saved {name}. To go on, type /reroll {which} confirm"
+        )));
+    }
+    let method = match &game.config.method {
+        Method::StandardArray | Method::PointBuy => Method::Classic,
+        rolled => rolled.clone(),
+    };
+    let fresh = game.workshop(method, None)?.character();
+    game.change(&format!("reroll {which}"), move |files| {
+        files.back_up_character(&name)?;
+        files.edit_character(&name, |character| {
+            let mut lines = Vec::new();
+            for ability in only.map_or(Ability::ALL.to_vec(), |only| vec![only]) {
+                let score = fresh.rolled_score(ability);
+                lines.push(format!("{ability}: {score}, was {}", character.own_score(ability)));
+                character.set_score(ability, score.clone())?;
+            }
+            lines.push(character.health());
+            Ok(Reply::saying(lines.join("\n")))
+        })
+    })
+}
+
+fn keep(game: &mut Game, character: Character, replace: bool) -> Result<Reply> {
+    let reply =
+        characters::save_character(game, character, replace).map_err(|error| match error {
             Error::Store(StoreError::Taken(name)) => Error::NameTaken(name),
             other => other,
         })?;
-        self.draft = None;
-        Ok(reply)
-    }
+    game.draft = None;
+    Ok(reply)
 }
 
 fn abilities(words: &str) -> Result<Vec<Ability>, Refusal> {

@@ -6,7 +6,9 @@
 use std::fmt;
 
 use super::super::{Ability, Character, Proficiency, Skill};
+use super::take;
 use super::{Grant, Pick};
+use crate::character::counters;
 use crate::rules::{Check, Choice, Entry, Feature, PickKind, Species, Spell, key};
 
 /// The group of the feats that a player adds to a class, and that no choice has to allow.
@@ -82,9 +84,9 @@ impl Character {
         let mut open: Vec<OpenChoice> = Vec::new();
         let questions = self.answered().questions;
         for question in
-            questions.iter().filter(|open| self.way_to_answer(open, &questions).is_some())
+            questions.iter().filter(|open| way_to_answer(self, open, &questions).is_some())
         {
-            let (kind, noun) = (question.choice.kind, self.noun(question));
+            let (kind, noun) = (question.choice.kind, noun(self, question));
             match open.iter_mut().find(|other| other.noun == noun) {
                 Some(other) => other.count += question.left(),
                 None => open.push(OpenChoice { kind, noun, count: question.left() }),
@@ -94,57 +96,16 @@ impl Character {
         open
     }
 
-    /// What could still be picked for a question.
-    pub(super) fn options(&self, question: &Question) -> impl Iterator<Item = Pick> {
-        let taken = self.picked_or_given();
-        let is_free = move |pick: &Pick| {
-            self.is_repeatable(pick) || !taken.iter().any(|other| other.is(pick))
-        };
-        let fitting = self.catalogue(question.choice.kind).into_iter();
-        fitting.filter(|pick| self.answers(pick, question)).filter(is_free)
-    }
-
-    /// The question to pick for so that an open one gains an answer. That is itself, unless all
-    /// that it lists is taken: then it is one that can hand it an answer. A short list may run out.
-    pub(super) fn way_to_answer(&self, open: &Question, all: &[Question]) -> Option<Question> {
-        let handing_over = all.iter().filter_map(|other| {
-            let at = other.answers.iter().position(|pick| self.answers(pick, open))?;
-            let mut other = other.clone();
-            other.answers.remove(at);
-            Some(Question { count: other.answers.len() + 1, ..other })
-        });
-        let mut ways = (open.left() > 0).then(|| [open.clone()].into_iter().chain(handing_over))?;
-        ways.find(|question| self.options(question).next().is_some())
-    }
-
-    fn noun(&self, question: &Question) -> String {
-        match (question.choice.kind, question.choice.from.first()) {
-            (PickKind::Feat, Some(first)) => {
-                match self.book().feats().get(first).map_or(first.as_str(), |feat| feat.group()) {
-                    "general" => "score improvement or feat",
-                    "origin" => "origin feat",
-                    group => group,
-                }
-            }
-            (PickKind::Weapon, _) => "gear",
-            (PickKind::Increase, _) => "score increase",
-            (PickKind::Expertise, _) => "expert skill",
-            (PickKind::Mastery, _) => "weapon mastery",
-            (kind, _) => kind.name(),
-        }
-        .to_owned()
-    }
-
     pub(crate) fn answered(&self) -> Answered {
         let grants = self.grants();
-        let mut questions = self.questions(&grants);
+        let mut questions = questions(self, &grants);
         let mut picks = self.picks();
-        let given = self.given_picks(&grants);
+        let given = given_picks(&grants);
         picks.retain(|pick| {
             pick.kind == PickKind::Feat || !given.iter().any(|other| other.is(pick))
         });
         let fits =
-            |pick| (0..questions.len()).filter(|at| self.answers(pick, &questions[*at])).collect();
+            |pick| (0..questions.len()).filter(|at| answers(self, pick, &questions[*at])).collect();
         let mut matching = Matching {
             fits: picks.iter().map(fits).collect(),
             room: questions.iter().map(|question| question.count).collect(),
@@ -160,134 +121,175 @@ impl Character {
                 // Gear, a species and a background are anyone's to have.
                 None if matches!(pick.kind, PickKind::Weapon | PickKind::Armour) => {}
                 None if matches!(pick.kind, PickKind::Species | PickKind::Background) => {}
-                None if pick.kind == PickKind::Feat && self.is_class_feature(&pick.name) => {}
+                None if pick.kind == PickKind::Feat && is_class_feature(self, &pick.name) => {}
                 None => surplus.push(pick),
             }
         }
         Answered { questions, surplus }
     }
+}
 
-    fn is_class_feature(&self, feat: &str) -> bool {
-        self.book().feats().get(feat).is_some_and(|feat| feat.group() == CLASS_FEATURE)
-    }
+/// What could still be picked for a question.
+pub(super) fn options(sheet: &Character, question: &Question) -> impl Iterator<Item = Pick> {
+    let taken = sheet.picked_or_given();
+    let is_free = move |pick: &Pick| {
+        take::is_repeatable(sheet, pick) || !taken.iter().any(|other| other.is(pick))
+    };
+    let fitting = take::catalogue(sheet, question.choice.kind).into_iter();
+    fitting.filter(|pick| answers(sheet, pick, question)).filter(is_free)
+}
 
-    /// The skills, spells and feats that features give without asking.
-    pub(super) fn given_picks(&self, grants: &[Grant]) -> Vec<Pick> {
-        let trained = |feature: &Feature, skill: Skill| {
-            feature.effect.iter().flat_map(|effect| effect.training(Check::Skill(skill))).max()
-        };
-        let is_given = |skill: &Skill| {
-            grants
-                .iter()
-                .any(|grant| trained(grant.feature, *skill) >= Some(Proficiency::Proficient))
-        };
-        let skills = Skill::ALL.into_iter().filter(is_given);
-        let mut given: Vec<_> =
-            skills.map(|skill| Pick::new(PickKind::Skill, skill.name())).collect();
-        for Grant { feature, level, .. } in grants {
-            let spells = feature.spells.at(*level).into_iter();
-            given.extend(spells.map(|name| Pick::new(PickKind::Spell, name)));
-            given.extend(feature.feats.iter().map(|name| Pick::new(PickKind::Feat, name)));
+/// The question to pick for so that an open one gains an answer. That is itself, unless all
+/// that it lists is taken: then it is one that can hand it an answer. A short list may run out.
+pub(super) fn way_to_answer(
+    sheet: &Character,
+    open: &Question,
+    all: &[Question],
+) -> Option<Question> {
+    let handing_over = all.iter().filter_map(|other| {
+        let at = other.answers.iter().position(|pick| answers(sheet, pick, open))?;
+        let mut other = other.clone();
+        other.answers.remove(at);
+        Some(Question { count: other.answers.len() + 1, ..other })
+    });
+    let mut ways = (open.left() > 0).then(|| [open.clone()].into_iter().chain(handing_over))?;
+    ways.find(|question| options(sheet, question).next().is_some())
+}
+
+fn noun(sheet: &Character, question: &Question) -> String {
+    match (question.choice.kind, question.choice.from.first()) {
+        (PickKind::Feat, Some(first)) => {
+            match sheet.book().feats().get(first).map_or(first.as_str(), |feat| feat.group()) {
+                "general" => "score improvement or feat",
+                "origin" => "origin feat",
+                group => group,
+            }
         }
-        given
+        (PickKind::Weapon, _) => "gear",
+        (PickKind::Increase, _) => "score increase",
+        (PickKind::Expertise, _) => "expert skill",
+        (PickKind::Mastery, _) => "weapon mastery",
+        (kind, _) => kind.name(),
     }
+    .to_owned()
+}
 
-    fn questions(&self, grants: &[Grant]) -> Vec<Question> {
-        let ask = |choice: &'static Choice, from: Vec<&str>| Question {
-            choice,
-            grant: None,
-            count: 1,
-            answers: Vec::new(),
-            from: from.into_iter().map(key).collect(),
-            spell_levels: 0..=0,
-        };
-        let mut questions = Vec::new();
-        if self.data.build.has_features {
-            let written = [(&SPECIES, &self.data.ancestry), (&BACKGROUND, &self.data.background)];
-            for (choice, text) in written {
-                if text.is_empty() || self.picked(choice.kind).next().is_some() {
-                    questions.push(ask(choice, Vec::new()));
-                } else if let names @ [_, ..] = &self.entries_written(choice.kind, text)[..] {
-                    questions.push(ask(choice, names.to_vec()));
+fn is_class_feature(sheet: &Character, feat: &str) -> bool {
+    sheet.book().feats().get(feat).is_some_and(|feat| feat.group() == CLASS_FEATURE)
+}
+
+/// The skills, spells and feats that features give without asking.
+pub(super) fn given_picks(grants: &[Grant]) -> Vec<Pick> {
+    let trained = |feature: &Feature, skill: Skill| {
+        feature.effect.iter().flat_map(|effect| effect.training(Check::Skill(skill))).max()
+    };
+    let is_given = |skill: &Skill| {
+        grants.iter().any(|grant| trained(grant.feature, *skill) >= Some(Proficiency::Proficient))
+    };
+    let skills = Skill::ALL.into_iter().filter(is_given);
+    let mut given: Vec<_> = skills.map(|skill| Pick::new(PickKind::Skill, skill.name())).collect();
+    for Grant { feature, level, .. } in grants {
+        let spells = feature.spells.at(*level).into_iter();
+        given.extend(spells.map(|name| Pick::new(PickKind::Spell, name)));
+        given.extend(feature.feats.iter().map(|name| Pick::new(PickKind::Feat, name)));
+    }
+    given
+}
+
+fn questions(sheet: &Character, grants: &[Grant]) -> Vec<Question> {
+    let ask = |choice: &'static Choice, from: Vec<&str>| Question {
+        choice,
+        grant: None,
+        count: 1,
+        answers: Vec::new(),
+        from: from.into_iter().map(key).collect(),
+        spell_levels: 0..=0,
+    };
+    let mut questions = Vec::new();
+    if sheet.data.build.has_features {
+        let written = [(&SPECIES, &sheet.data.ancestry), (&BACKGROUND, &sheet.data.background)];
+        for (choice, text) in written {
+            if text.is_empty() || sheet.picked(choice.kind).next().is_some() {
+                questions.push(ask(choice, Vec::new()));
+            } else if let names @ [_, ..] = &entries_written(sheet, choice.kind, text)[..] {
+                questions.push(ask(choice, names.to_vec()));
+            }
+        }
+        let has_kits = sheet.data.class.is_some_and(|class| !class.rules().kits.is_empty());
+        let has_magic_weapon = sheet.items().any(|(_, item)| item.weapon().is_some());
+        if has_kits && sheet.data.attacks.is_empty() && !has_magic_weapon {
+            questions.push(ask(&KIT, Vec::new()));
+        }
+    }
+    for grant in grants {
+        for choice in &grant.feature.choose {
+            let mut from: Vec<_> = choice.from.iter().map(String::as_str).collect();
+            let mut spell_levels = 0..=0;
+            if choice.kind == PickKind::Spell {
+                let of_class = grants.iter().filter(|other| other.class == grant.class);
+                let highest =
+                    of_class.clone().map(|other| counters::slots_of(sheet, other).len()).max();
+                let any = 1..=highest.unwrap_or(0).max(1) as i32;
+                spell_levels = choice.spell_level.map_or(any, |level| level..=level);
+                if grant.feature.slots.is_some() && !from.is_empty() {
+                    from.extend(of_class.flat_map(|g| &g.feature.widens).map(String::as_str));
                 }
             }
-            let has_kits = self.data.class.is_some_and(|class| !class.rules().kits.is_empty());
-            let has_magic_weapon = self.items().any(|(_, item)| item.weapon().is_some());
-            if has_kits && self.data.attacks.is_empty() && !has_magic_weapon {
-                questions.push(ask(&KIT, Vec::new()));
-            }
+            let count = sheet.amount(grant, &choice.count) as usize;
+            questions.push(Question {
+                grant: Some(*grant),
+                count,
+                spell_levels,
+                ..ask(choice, from)
+            });
         }
-        for grant in grants {
-            for choice in &grant.feature.choose {
-                let mut from: Vec<_> = choice.from.iter().map(String::as_str).collect();
-                let mut spell_levels = 0..=0;
-                if choice.kind == PickKind::Spell {
-                    let of_class = grants.iter().filter(|other| other.class == grant.class);
-                    let highest = of_class.clone().map(|other| self.slots_of(other).len()).max();
-                    let any = 1..=highest.unwrap_or(0).max(1) as i32;
-                    spell_levels = choice.spell_level.map_or(any, |level| level..=level);
-                    if grant.feature.slots.is_some() && !from.is_empty() {
-                        from.extend(of_class.flat_map(|g| &g.feature.widens).map(String::as_str));
-                    }
-                }
-                let count = self.amount(grant, &choice.count) as usize;
-                questions.push(Question {
-                    grant: Some(*grant),
-                    count,
-                    spell_levels,
-                    ..ask(choice, from)
-                });
-            }
-        }
-        questions
     }
+    questions
+}
 
-    /// The species or backgrounds that a sheet's own words may mean, as `elf` means every elf.
-    pub(super) fn entries_written(&self, kind: PickKind, text: &str) -> Vec<&'static str> {
-        if kind == PickKind::Background {
-            return self
-                .book()
-                .backgrounds()
-                .get(text)
-                .map(|entry| &*entry.name)
-                .into_iter()
-                .collect();
-        }
-        let is_meant = |species: &&Entry<Species>| {
-            species.family.iter().chain([&species.name]).any(|name| key(name) == key(text))
-        };
-        self.book().species().iter().filter(is_meant).map(|species| &*species.name).collect()
+/// The species or backgrounds that a sheet's own words may mean, as `elf` means every elf.
+pub(super) fn entries_written(sheet: &Character, kind: PickKind, text: &str) -> Vec<&'static str> {
+    if kind == PickKind::Background {
+        return sheet
+            .book()
+            .backgrounds()
+            .get(text)
+            .map(|entry| &*entry.name)
+            .into_iter()
+            .collect();
     }
+    let is_meant = |species: &&Entry<Species>| {
+        species.family.iter().chain([&species.name]).any(|name| key(name) == key(text))
+    };
+    sheet.book().species().iter().filter(is_meant).map(|species| &*species.name).collect()
+}
 
-    /// Whether a pick is of the sort that a question asks for.
-    pub(in crate::character) fn answers(&self, pick: &Pick, question: &Question) -> bool {
-        let (book, name) = (self.book(), pick.name.as_str());
-        match (question.choice.kind, pick.kind) {
-            (PickKind::Cantrip | PickKind::Spell, PickKind::Spell) => {
-                book.spells().get(name).is_some_and(|spell| {
-                    question.spell_levels.contains(&spell.level) && question.lists_spell(spell)
-                })
-            }
-            (asked, picked) if asked != picked => false,
-            (PickKind::Feat, _) => {
-                book.feats().get(name).is_some_and(|feat| match &question.from[..] {
-                    [] => feat.class.is_none(),
-                    _ => question.lists(feat.group()) || question.lists(name),
-                })
-            }
-            (PickKind::Subclass, _) => {
-                let class = question.grant.and_then(|grant| grant.class);
-                let subclass = book.subclasses().get(name);
-                class
-                    .zip(subclass)
-                    .is_some_and(|(class, subclass)| class.is_called(&subclass.class))
-            }
-            _ if question.from.is_empty() => true,
-            (PickKind::Increase, _) => {
-                question.from.iter().any(|listed| Ability::lookup(listed) == Ability::lookup(name))
-            }
-            _ => question.lists(name),
+/// Whether a pick is of the sort that a question asks for.
+pub(in crate::character) fn answers(sheet: &Character, pick: &Pick, question: &Question) -> bool {
+    let (book, name) = (sheet.book(), pick.name.as_str());
+    match (question.choice.kind, pick.kind) {
+        (PickKind::Cantrip | PickKind::Spell, PickKind::Spell) => {
+            book.spells().get(name).is_some_and(|spell| {
+                question.spell_levels.contains(&spell.level) && question.lists_spell(spell)
+            })
         }
+        (asked, picked) if asked != picked => false,
+        (PickKind::Feat, _) => {
+            book.feats().get(name).is_some_and(|feat| match &question.from[..] {
+                [] => feat.class.is_none(),
+                _ => question.lists(feat.group()) || question.lists(name),
+            })
+        }
+        (PickKind::Subclass, _) => {
+            let class = question.grant.and_then(|grant| grant.class);
+            let subclass = book.subclasses().get(name);
+            class.zip(subclass).is_some_and(|(class, subclass)| class.is_called(&subclass.class))
+        }
+        _ if question.from.is_empty() => true,
+        (PickKind::Increase, _) => {
+            question.from.iter().any(|listed| Ability::lookup(listed) == Ability::lookup(name))
+        }
+        _ => question.lists(name),
     }
 }
 

@@ -2,6 +2,8 @@
 
 use super::super::vocabulary::Numbers;
 use super::super::{Ability, Character, Class};
+use super::items;
+use crate::character::spells;
 use crate::engine::Scope;
 use crate::rules::{
     Amount, Book, Entry, Feature, MagicItem, PickKind, Subclass, Table, Variable, WithNumbers, key,
@@ -57,7 +59,7 @@ impl Character {
             grants.extend(gained(&species.name, &species.features, None, self.data.level));
         }
         for entry in self.picked_from(PickKind::Background, Book::backgrounds) {
-            grants.push(self.grant(entry, "background"));
+            grants.push(grant(self, entry, "background"));
         }
         for (class, level) in self.classes() {
             let (name, rules, start) = (class.name(), class.rules(), grants.len());
@@ -83,26 +85,8 @@ impl Character {
         let given = grants.iter().flat_map(|grant| &grant.feature.feats);
         let given = given.filter_map(|name| self.book().feats().get(name));
         let feats: Vec<_> = given.chain(self.picked_from(PickKind::Feat, Book::feats)).collect();
-        grants.extend(feats.into_iter().map(|feat| self.grant(feat, feat.group())));
+        grants.extend(feats.into_iter().map(|feat| grant(self, feat, feat.group())));
         grants
-    }
-
-    pub(in crate::character) fn grant(
-        &self,
-        entry: &'static Entry<Feature>,
-        source: &'static str,
-    ) -> Grant {
-        let is_its = |(class, _): &(Class, i32)| entry.class.iter().any(|its| class.is_called(its));
-        let (class, level) = self.classes().into_iter().find(is_its).unzip();
-        Grant {
-            name: &entry.name,
-            source,
-            owner: &entry.name,
-            feature: entry,
-            class,
-            level: level.unwrap_or(self.data.level),
-            item: None,
-        }
     }
 
     /// The features to list on the sheet, each once.
@@ -123,7 +107,7 @@ impl Character {
 
     /// With the magic items that work, and the further things that all let it do or switch.
     pub(crate) fn grants_and_powers(&self) -> Vec<Grant> {
-        let items = self.working_items().map(|item| self.item_grant(item));
+        let items = items::working_items(self).map(|item| self.item_grant(item));
         self.grants().into_iter().chain(items).flat_map(Grant::with_powers).collect()
     }
 
@@ -155,7 +139,7 @@ impl Character {
             own.or(grant.class?.rules().spell_ability)
         };
         if grant.item.is_some() {
-            return grant.feature.ability.unwrap_or_else(|| self.casting_ability());
+            return grant.feature.ability.unwrap_or_else(|| spells::casting_ability(self));
         }
         grant.feature.ability.or_else(of_class).unwrap_or_else(|| self.best_mental_ability())
     }
@@ -184,6 +168,24 @@ impl Character {
     pub(crate) fn attacks_per_action(&self) -> i32 {
         let attacks = |grant: Grant| self.amount(&grant, &grant.feature.attacks);
         self.grants_and_powers().into_iter().map(attacks).fold(1, i32::max)
+    }
+}
+
+pub(in crate::character) fn grant(
+    sheet: &Character,
+    entry: &'static Entry<Feature>,
+    source: &'static str,
+) -> Grant {
+    let is_its = |(class, _): &(Class, i32)| entry.class.iter().any(|its| class.is_called(its));
+    let (class, level) = sheet.classes().into_iter().find(is_its).unzip();
+    Grant {
+        name: &entry.name,
+        source,
+        owner: &entry.name,
+        feature: entry,
+        class,
+        level: level.unwrap_or(sheet.data.level),
+        item: None,
     }
 }
 

@@ -61,23 +61,19 @@ impl Character {
         self.data.build.items.iter().filter_map(|own| Some((own, own.under(self.data.rules)?)))
     }
 
-    fn all_items(&self) -> Vec<MagicItem> {
-        self.data.build.items.iter().filter_map(|own| own.known(self.data.rules)).collect()
-    }
-
     pub(crate) fn possession(&self, item: MagicItem) -> Option<&Possession> {
         self.data.build.items.iter().find(|own| own.is(item))
     }
 
     /// The owned item that a pick stands for.
     pub(crate) fn owned_item(&self, pick: &Pick) -> Option<MagicItem> {
-        let mut items = (pick.kind == PickKind::Item).then(|| self.all_items())?.into_iter();
+        let mut items = (pick.kind == PickKind::Item).then(|| all_items(self))?.into_iter();
         items.find(|item| Pick::from(*item) == *pick)
     }
 
     /// Plain gear and masteries, then magic items.
     pub(crate) fn gear(&self) -> Vec<Pick> {
-        let items = self.all_items().into_iter().map(Pick::from);
+        let items = all_items(self).into_iter().map(Pick::from);
         self.picks_of(Part::Gear).into_iter().chain(items).collect()
     }
 
@@ -85,12 +81,6 @@ impl Character {
     pub(crate) fn displacing(&self, item: MagicItem) -> Option<MagicItem> {
         let (own, latest) = self.items().rfind(|(_, other)| other.rivals(item))?;
         (!own.is(item) && self.possession(item).is_some()).then_some(latest)
-    }
-
-    /// Whether its magic works. A weapon's does even while another is in hand.
-    fn is_working(&self, own: &Possession, item: MagicItem) -> bool {
-        (own.is_attuned || !item.entry.attune)
-            && (item.armour().is_none() || self.displacing(item).is_none())
     }
 
     /// The item as a feature, whether or not it is owned.
@@ -104,18 +94,6 @@ impl Character {
         };
         let (level, item) = (self.data.level, Some(item));
         Grant { name, source: "item", owner: name, feature: entry, class: None, level, item }
-    }
-
-    pub(in crate::character) fn working_items(&self) -> impl Iterator<Item = MagicItem> {
-        self.items().filter(|(own, item)| self.is_working(own, *item)).map(|(_, item)| item)
-    }
-
-    /// Whether an item spares the wearer of its armour this, or one that is no armour any wearer.
-    pub(in crate::character) fn is_spared(&self, drawback: Drawback, is_shield: bool) -> bool {
-        self.working_items().any(|item| {
-            item.entry.waives.contains(&drawback)
-                && item.armour().is_none_or(|armour| armour.is_shield() == is_shield)
-        })
     }
 
     /// Takes `[KIND] NAME`, or `[COUNT] ITEM`.
@@ -144,7 +122,7 @@ impl Character {
             }
             (false, _) => 1,
         };
-        let has_room = item.entry.attune && self.attuned().len() < Possession::MOST_ATTUNED;
+        let has_room = item.entry.attune && attuned(self).len() < Possession::MOST_ATTUNED;
         let is_attuned = had.map_or(has_room, |own| own.is_attuned);
         self.rebuild(|sheet| {
             sheet.data.build.items.retain(|own| !own.is(item));
@@ -155,7 +133,7 @@ impl Character {
 
     /// Without a count, all of an item go.
     pub(crate) fn drop_named(&mut self, text: &str) -> Result<Exchange, Refusal> {
-        match named(text, || self.find_to_drop(text), || self.all_items())? {
+        match named(text, || self.find_to_drop(text), || all_items(self))? {
             Named::Pick(pick) => Ok(self.drop_pick(&pick)),
             Named::Items(item, count) => {
                 let had = self.possession(item).map_or(0, |own| own.count);
@@ -163,7 +141,7 @@ impl Character {
                 for grant in self.item_grant(item).with_powers() {
                     grant.counter().and_then(|counter| self.state.spent.remove(&counter));
                 }
-                self.losing_switches(|sheet| sheet.leave_items(item, had - count));
+                losing_switches(self, |sheet| leave_items(sheet, item, had - count));
                 let mut dropped = vec![Pick::from(item)];
                 if had > 1 {
                     dropped[0].name += &format!(" x{count}");
@@ -171,50 +149,6 @@ impl Character {
                 Ok(Exchange { taken: Vec::new(), dropped })
             }
         }
-    }
-
-    /// Makes a change, after which what it took the switch of is off.
-    fn losing_switches(&mut self, change: impl FnOnce(&mut Self)) {
-        let names = |sheet: &Self| {
-            Vec::from_iter(sheet.switchable_features().iter().map(|grant| key(grant.name)))
-        };
-        self.rebuild(|sheet| {
-            let before = names(sheet);
-            change(sheet);
-            let (after, effects) = (names(sheet), std::mem::take(&mut sheet.state.effects));
-            for effect in effects.iter() {
-                let name = key(effect.title());
-                if effect.own.is_some() || !before.contains(&name) || after.contains(&name) {
-                    sheet.state.effects.put(effect.clone());
-                }
-            }
-        });
-    }
-
-    fn leave_items(&mut self, item: MagicItem, count: i32) {
-        self.data
-            .build
-            .items
-            .iter_mut()
-            .filter(|own| own.is(item))
-            .for_each(|own| own.count = count);
-        self.data.build.items.retain(|own| own.count > 0);
-    }
-
-    /// The consumable that a counter counts.
-    pub(in crate::character) fn counted_by(&self, counter: &str) -> Option<MagicItem> {
-        let mut items = self.items().map(|(_, item)| item).filter(|item| item.entry.consumable);
-        items.find(|item| self.item_grant(*item).counter().as_deref() == Some(counter))
-    }
-
-    /// Returns whether the counter is that of a consumable, of which so many are then left.
-    pub(in crate::character) fn use_up(&mut self, counter: &str, left: i32) -> bool {
-        self.counted_by(counter).map(|item| self.leave_items(item, left)).is_some()
-    }
-
-    fn attuned(&self) -> Vec<String> {
-        let attuned = self.items().filter(|(own, item)| own.is_attuned && item.entry.attune);
-        attuned.map(|(_, item)| item.to_string()).collect()
     }
 
     /// Begins or ends the attunement to an owned item.
@@ -225,31 +159,23 @@ impl Character {
             let titles = Vec::from_iter(titles.iter().map(String::as_str));
             Refusal::unknown("magic item on the sheet called", text, &titles)
         })?;
-        let (title, attuned) = (item.to_string(), self.attuned());
+        let (title, attuned) = (item.to_string(), attuned(self));
         if !item.entry.attune {
             return Err(Refusal::NeedsNoAttunement(title));
         }
         if is_attuned && !attuned.contains(&title) && attuned.len() >= Possession::MOST_ATTUNED {
             return Err(Refusal::FullyAttuned(crate::text::english::joined(&attuned)));
         }
-        self.losing_switches(|sheet| {
+        losing_switches(self, |sheet| {
             let own = sheet.data.build.items.iter_mut().filter(|own| own.is(item));
             own.for_each(|own| own.is_attuned = is_attuned);
         });
         Ok(item)
     }
 
-    /// The counters that a long rest does not simply refill, each with what it gives back.
-    pub(in crate::character) fn slow_counters(&self) -> Vec<(String, &'static Formula)> {
-        let items = self.items().flat_map(|(_, item)| self.item_grant(item).with_powers());
-        let features = self.grants().into_iter().flat_map(Grant::with_powers);
-        let slow = |grant: Grant| Some((grant.counter()?, grant.feature.regains.as_ref()?));
-        features.chain(items).filter_map(slow).collect()
-    }
-
     /// What is to be rolled after a long rest.
     pub(crate) fn charges_due(&self) -> Vec<(String, &'static Formula)> {
-        let mut due = self.slow_counters();
+        let mut due = slow_counters(self);
         due.retain(|(name, formula)| self.state.spent.contains_key(name) && !is_never(formula));
         due
     }
@@ -265,42 +191,112 @@ impl Character {
     /// What brings a counter back, as in `long rest` or `1d6 + 1 a long rest`.
     pub(crate) fn refilled_by(&self, counter: &super::super::Counter) -> Option<String> {
         let is_own = self.data.counters.named(&counter.name).is_some();
-        match self.slow_counters().iter().find(|(name, _)| *name == counter.name && !is_own) {
+        match slow_counters(self).iter().find(|(name, _)| *name == counter.name && !is_own) {
             Some((_, formula)) => (!is_never(formula)).then(|| format!("long rest, by {formula}")),
-            None if !is_own && self.counted_by(&counter.name).is_some() => None,
+            None if !is_own && counted_by(self, &counter.name).is_some() => None,
             None => Some(format!("{} rest", counter.rest)),
         }
     }
+}
 
-    pub(super) fn item_advice(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        for own in self.data.build.items.iter().filter(|own| own.under(self.data.rules).is_none()) {
-            let title =
-                own.known(self.data.rules).map_or(own.name.clone(), |item| item.to_string());
-            notes.push(format!("The {} tables have no item {title}.", self.data.rules));
-        }
-        for (own, item) in self.items() {
-            let typed = item.to_string().to_lowercase();
-            if item.entry.attune && !own.is_attuned {
-                let first = match self.attuned().len() >= Possession::MOST_ATTUNED {
-                    true => "three others are; /unattune one, then ",
-                    false => "",
-                };
-                notes.push(format!(
-                    "{item} has no magic until it is attuned: {first}/attune {typed}."
-                ));
+fn all_items(sheet: &Character) -> Vec<MagicItem> {
+    sheet.data.build.items.iter().filter_map(|own| own.known(sheet.data.rules)).collect()
+}
+
+/// Whether its magic works. A weapon's does even while another is in hand.
+fn is_working(sheet: &Character, own: &Possession, item: MagicItem) -> bool {
+    (own.is_attuned || !item.entry.attune)
+        && (item.armour().is_none() || sheet.displacing(item).is_none())
+}
+
+pub(in crate::character) fn working_items(sheet: &Character) -> impl Iterator<Item = MagicItem> {
+    sheet.items().filter(|(own, item)| is_working(sheet, own, *item)).map(|(_, item)| item)
+}
+
+/// Whether an item spares the wearer of its armour this, or one that is no armour any wearer.
+pub(in crate::character) fn is_spared(
+    sheet: &Character,
+    drawback: Drawback,
+    is_shield: bool,
+) -> bool {
+    working_items(sheet).any(|item| {
+        item.entry.waives.contains(&drawback)
+            && item.armour().is_none_or(|armour| armour.is_shield() == is_shield)
+    })
+}
+
+/// Makes a change, after which what it took the switch of is off.
+fn losing_switches(character: &mut Character, change: impl FnOnce(&mut Character)) {
+    let names = |sheet: &Character| {
+        Vec::from_iter(sheet.switchable_features().iter().map(|grant| key(grant.name)))
+    };
+    character.rebuild(|sheet| {
+        let before = names(sheet);
+        change(sheet);
+        let (after, effects) = (names(sheet), std::mem::take(&mut sheet.state.effects));
+        for effect in effects.iter() {
+            let name = key(effect.title());
+            if effect.own.is_some() || !before.contains(&name) || after.contains(&name) {
+                sheet.state.effects.put(effect.clone());
             }
-            if let Some(other) = self.displacing(item) {
-                notes.push(format!("{other} is used in place of {item}, until /take {typed}."));
-            }
         }
-        for plain in self.picked_from(PickKind::Armour, crate::rules::Book::armour) {
-            let is_rival = |item: &MagicItem| matches!(item.base, Some(ItemBase::Armour(it)) if it.is_shield() == plain.is_shield());
-            let magic = self.items().map(|(_, item)| item).rfind(is_rival);
-            notes.extend(magic.map(|item| format!("{item} is used in place of {}.", plain.name)));
-        }
-        notes
+    });
+}
+
+fn leave_items(sheet: &mut Character, item: MagicItem, count: i32) {
+    sheet.data.build.items.iter_mut().filter(|own| own.is(item)).for_each(|own| own.count = count);
+    sheet.data.build.items.retain(|own| own.count > 0);
+}
+
+/// The consumable that a counter counts.
+pub(in crate::character) fn counted_by(sheet: &Character, counter: &str) -> Option<MagicItem> {
+    let mut items = sheet.items().map(|(_, item)| item).filter(|item| item.entry.consumable);
+    items.find(|item| sheet.item_grant(*item).counter().as_deref() == Some(counter))
+}
+
+/// Returns whether the counter is that of a consumable, of which so many are then left.
+pub(in crate::character) fn use_up(sheet: &mut Character, counter: &str, left: i32) -> bool {
+    counted_by(sheet, counter).map(|item| leave_items(sheet, item, left)).is_some()
+}
+
+fn attuned(sheet: &Character) -> Vec<String> {
+    let attuned = sheet.items().filter(|(own, item)| own.is_attuned && item.entry.attune);
+    attuned.map(|(_, item)| item.to_string()).collect()
+}
+
+/// The counters that a long rest does not simply refill, each with what it gives back.
+pub(in crate::character) fn slow_counters(sheet: &Character) -> Vec<(String, &'static Formula)> {
+    let items = sheet.items().flat_map(|(_, item)| sheet.item_grant(item).with_powers());
+    let features = sheet.grants().into_iter().flat_map(Grant::with_powers);
+    let slow = |grant: Grant| Some((grant.counter()?, grant.feature.regains.as_ref()?));
+    features.chain(items).filter_map(slow).collect()
+}
+
+pub(super) fn item_advice(sheet: &Character) -> Vec<String> {
+    let mut notes = Vec::new();
+    for own in sheet.data.build.items.iter().filter(|own| own.under(sheet.data.rules).is_none()) {
+        let title = own.known(sheet.data.rules).map_or(own.name.clone(), |item| item.to_string());
+        notes.push(format!("The {} tables have no item {title}.", sheet.data.rules));
     }
+    for (own, item) in sheet.items() {
+        let typed = item.to_string().to_lowercase();
+        if item.entry.attune && !own.is_attuned {
+            let first = match attuned(sheet).len() >= Possession::MOST_ATTUNED {
+                true => "three others are; /unattune one, then ",
+                false => "",
+            };
+            notes.push(format!("{item} has no magic until it is attuned: {first}/attune {typed}."));
+        }
+        if let Some(other) = sheet.displacing(item) {
+            notes.push(format!("{other} is used in place of {item}, until /take {typed}."));
+        }
+    }
+    for plain in sheet.picked_from(PickKind::Armour, crate::rules::Book::armour) {
+        let is_rival = |item: &MagicItem| matches!(item.base, Some(ItemBase::Armour(it)) if it.is_shield() == plain.is_shield());
+        let magic = sheet.items().map(|(_, item)| item).rfind(is_rival);
+        notes.extend(magic.map(|item| format!("{item} is used in place of {}.", plain.name)));
+    }
+    notes
 }
 
 pub(in crate::character) fn is_never(regains: &Formula) -> bool {

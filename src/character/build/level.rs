@@ -1,6 +1,7 @@
 //! Levels and classes.
 
 use super::super::{Character, Class, Refusal};
+use super::people;
 use crate::rules::TOP_LEVEL;
 use crate::rules::input::within;
 
@@ -68,8 +69,11 @@ impl Character {
         let features = self.features().into_iter().map(|grant| grant.name);
         let features = features.filter(|name| known.iter().all(|grant| grant.name != *name));
         let features = features.collect();
-        let spells =
-            if class.is_called("wizard") { self.write_spells(added as usize) } else { Vec::new() };
+        let spells = if class.is_called("wizard") {
+            people::write_spells(self, added as usize)
+        } else {
+            Vec::new()
+        };
         Ok(Growth { hitpoints: self.hitpoints() - hitpoints, features, spells })
     }
 

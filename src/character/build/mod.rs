@@ -1,17 +1,17 @@
 //! What follows from a character's picks: its features, its open choices, and ways to make those.
 
-mod advice;
-mod choices;
-mod grants;
-mod items;
+pub(super) mod advice;
+pub(super) mod choices;
+pub(super) mod grants;
+pub(super) mod items;
 mod level;
-mod outfit;
+pub(super) mod outfit;
 mod parts;
 mod people;
-mod raises;
+pub(super) mod raises;
 mod sources;
 mod suitability;
-mod take;
+pub(super) mod take;
 mod tastes;
 #[cfg(test)]
 mod tests;
@@ -25,6 +25,7 @@ pub(crate) use outfit::Recipe;
 pub(crate) use parts::Part;
 use take::Exchange;
 
+use super::set;
 use super::{Build, Character, Pick, Proficiency, Raise, Skill};
 use crate::rules::{Armour, Book, Entry, PickKind, Species, Table, Weapon, book};
 
@@ -45,8 +46,8 @@ impl Character {
             .trained_from
             .retain(|(skill, reached), _| self.data.skills[*skill as usize] >= *reached);
         self.data.build = build;
-        self.fit_classes();
-        self.restore_raises(raises);
+        fit_classes(self);
+        raises::restore_raises(self, raises);
     }
 
     /// The names picked of one kind, in the order in which they were taken.
@@ -81,7 +82,7 @@ impl Character {
     /// Every pick, and what features give without asking.
     pub(in crate::character) fn picked_or_given(&self) -> Vec<Pick> {
         let mut picks = self.picks();
-        picks.extend(self.given_picks(&self.grants()));
+        picks.extend(choices::given_picks(&self.grants()));
         picks
     }
 
@@ -109,23 +110,24 @@ impl Character {
 
     /// Makes a change after which the scores follow the build, and the hit points their maximum.
     pub(crate) fn rebuild<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
-        let (was_down, edition, before) = (self.is_down(), self.data.rules, self.offered_raises());
+        let (was_down, edition, before) =
+            (self.is_down(), self.data.rules, raises::offered_raises(self));
         let outcome = change(self);
-        self.fit_classes();
-        self.follow_raises(&before, self.data.rules != edition);
-        self.settle(was_down);
+        fit_classes(self);
+        raises::follow_raises(self, &before, self.data.rules != edition);
+        set::settle(self, was_down);
         outcome
     }
+}
 
-    /// Keeps the classes in step with the level, the first class and the edition.
-    fn fit_classes(&mut self) {
-        let (edition, level) = (self.data.rules, self.data.level);
-        self.data.class = self.data.class.map(|class| class.under(edition));
-        self.data.build.has_features &= self.data.class.is_some();
-        let first = self.data.class;
-        self.data.build.multiclass.retain(|at, class| {
-            *class = class.under(edition);
-            (2..=level).contains(at) && first.is_some_and(|first| first != *class)
-        });
-    }
+/// Keeps the classes in step with the level, the first class and the edition.
+fn fit_classes(sheet: &mut Character) {
+    let (edition, level) = (sheet.data.rules, sheet.data.level);
+    sheet.data.class = sheet.data.class.map(|class| class.under(edition));
+    sheet.data.build.has_features &= sheet.data.class.is_some();
+    let first = sheet.data.class;
+    sheet.data.build.multiclass.retain(|at, class| {
+        *class = class.under(edition);
+        (2..=level).contains(at) && first.is_some_and(|first| first != *class)
+    });
 }

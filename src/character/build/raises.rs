@@ -30,48 +30,6 @@ fn without(mut raises: Vec<Raise>, others: &[Raise]) -> Vec<Raise> {
 }
 
 impl Character {
-    /// What the book says that the build adds.
-    pub(super) fn offered_raises(&self) -> Vec<Raise> {
-        let grants = self.grants().into_iter().filter(|grant| !grant.feature.scores.0.is_empty());
-        let fixed = grants.map(|grant| {
-            let mut points = [0; 6];
-            grant.feature.scores.0.iter().for_each(|(ability, n)| points[*ability as usize] = *n);
-            let is_gained_by_level = grant.owner == grant.source && grant.feature.level > 1;
-            let level = if is_gained_by_level { grant.feature.level } else { 0 };
-            Raise { by: grant.owner.to_owned(), level, points }
-        });
-        fixed.chain(self.chosen_raises()).collect()
-    }
-
-    fn chosen_raises(&self) -> impl Iterator<Item = Raise> {
-        self.picked(PickKind::Increase).filter_map(Ability::lookup).map(Raise::of_increase)
-    }
-
-    /// What the build has added to each score. The stored scores hold this already.
-    pub(in crate::character) fn score_increases(&self) -> [i32; 6] {
-        std::array::from_fn(|at| self.data.build.raises.iter().map(|raise| raise.points[at]).sum())
-    }
-
-    /// Takes back the raises whose source has gone, and makes those that are new since `before`.
-    /// In another edition a source may give other points, so what it gave is given anew.
-    pub(super) fn follow_raises(&mut self, before: &[Raise], is_new_edition: bool) {
-        let mut gone = self.remove_sourceless_raises();
-        if is_new_edition {
-            let chosen: Vec<_> = self.chosen_raises().collect();
-            gone.extend(self.data.build.raises.extract_if(.., |raise| {
-                raise.points != [0; 6] && !chosen.iter().any(|other| other.has_source_of(raise))
-            }));
-        }
-        for (raise, ability) in gone.iter().flat_map(|raise| Ability::ALL.map(|a| (raise, a))) {
-            self.raise_score(ability, -raise.points[ability as usize]);
-        }
-        let made = if is_new_edition { &self.data.build.raises } else { before };
-        for mut raise in without(self.offered_raises(), made) {
-            raise.points = Ability::ALL.map(|a| self.raise_score(a, raise.points[a as usize]));
-            self.data.build.raises.push(raise);
-        }
-    }
-
     /// Sets scores that hold every increase already, so that no pick has added anything to them.
     pub(crate) fn fix_scores(&mut self, scores: [i32; 6]) -> Result<(), Refusal> {
         for (ability, score) in Ability::ALL.into_iter().zip(scores) {
@@ -80,55 +38,96 @@ impl Character {
         self.data.build.raises.iter_mut().for_each(|raise| raise.points = [0; 6]);
         Ok(())
     }
+}
 
-    /// Puts all that the book offers on a score that has just been replaced.
-    pub(in crate::character) fn raise_anew(&mut self, ability: Ability) {
-        let mut old = std::mem::take(&mut self.data.build.raises);
-        old.iter_mut().for_each(|raise| raise.points[ability as usize] = 0);
-        for offer in self.offered_raises() {
-            let points = self.raise_score(ability, offer.points[ability as usize]);
-            let mut raise =
-                offer.counterpart(&mut old).unwrap_or(Raise { points: [0; 6], ..offer });
-            raise.points[ability as usize] = points;
-            self.data.build.raises.push(raise);
-        }
-        self.data.build.raises.extend(old);
-    }
+/// What the book says that the build adds.
+pub(super) fn offered_raises(sheet: &Character) -> Vec<Raise> {
+    let grants = sheet.grants().into_iter().filter(|grant| !grant.feature.scores.0.is_empty());
+    let fixed = grants.map(|grant| {
+        let mut points = [0; 6];
+        grant.feature.scores.0.iter().for_each(|(ability, n)| points[*ability as usize] = *n);
+        let is_gained_by_level = grant.owner == grant.source && grant.feature.level > 1;
+        let level = if is_gained_by_level { grant.feature.level } else { 0 };
+        Raise { by: grant.owner.to_owned(), level, points }
+    });
+    fixed.chain(chosen_raises(sheet)).collect()
+}
 
-    /// For the record in a file. A file without one holds what the book offers, and so does an
-    /// increase that was written in by hand.
-    pub(super) fn restore_raises(&mut self, recorded: Option<Vec<Raise>>) {
-        self.data.build.raises = recorded.unwrap_or_else(|| self.offered_raises());
-        self.remove_sourceless_raises();
-        let unrecorded = without(self.chosen_raises().collect(), &self.data.build.raises);
-        self.data.build.raises.extend(unrecorded);
-    }
+fn chosen_raises(sheet: &Character) -> impl Iterator<Item = Raise> {
+    sheet.picked(PickKind::Increase).filter_map(Ability::lookup).map(Raise::of_increase)
+}
 
-    /// Leaves the scores as they are. Of a source that was taken several times, the latest goes.
-    fn remove_sourceless_raises(&mut self) -> Vec<Raise> {
-        if self.data.build.raises.is_empty() {
-            return Vec::new();
-        }
-        let features = self.grants().into_iter().map(|grant| (key(grant.owner), grant.level));
-        let species = self.picked(PickKind::Species).map(|name| (key(name), self.data.level));
-        let chosen = self.chosen_raises().map(|raise| (key(&raise.by), 0));
-        let sources: Vec<_> = features.chain(species).chain(chosen).collect();
-        let mut gone = Vec::new();
-        for raise in std::mem::take(&mut self.data.build.raises) {
-            let by = key(&raise.by);
-            let held = sources.iter().filter(|(name, level)| *name == by && *level >= raise.level);
-            let kept = self.data.build.raises.iter().filter(|other| other.has_source_of(&raise));
-            if kept.count() < held.count() { &mut self.data.build.raises } else { &mut gone }
-                .push(raise);
-        }
-        gone
-    }
+/// What the build has added to each score. The stored scores hold this already.
+pub(in crate::character) fn score_increases(sheet: &Character) -> [i32; 6] {
+    std::array::from_fn(|at| sheet.data.build.raises.iter().map(|raise| raise.points[at]).sum())
+}
 
-    /// Returns the points that fitted.
-    fn raise_score(&mut self, ability: Ability, points: i32) -> i32 {
-        let score = &mut self.data.scores[ability as usize].value;
-        let was = *score;
-        *score = (was + points).clamp(*SCORES.start(), *SCORES.end());
-        *score - was
+/// Takes back the raises whose source has gone, and makes those that are new since `before`.
+/// In another edition a source may give other points, so what it gave is given anew.
+pub(super) fn follow_raises(sheet: &mut Character, before: &[Raise], is_new_edition: bool) {
+    let mut gone = remove_sourceless_raises(sheet);
+    if is_new_edition {
+        let chosen: Vec<_> = chosen_raises(sheet).collect();
+        gone.extend(sheet.data.build.raises.extract_if(.., |raise| {
+            raise.points != [0; 6] && !chosen.iter().any(|other| other.has_source_of(raise))
+        }));
     }
+    for (raise, ability) in gone.iter().flat_map(|raise| Ability::ALL.map(|a| (raise, a))) {
+        raise_score(sheet, ability, -raise.points[ability as usize]);
+    }
+    let made = if is_new_edition { &sheet.data.build.raises } else { before };
+    for mut raise in without(offered_raises(sheet), made) {
+        raise.points = Ability::ALL.map(|a| raise_score(sheet, a, raise.points[a as usize]));
+        sheet.data.build.raises.push(raise);
+    }
+}
+
+/// Puts all that the book offers on a score that has just been replaced.
+pub(in crate::character) fn raise_anew(sheet: &mut Character, ability: Ability) {
+    let mut old = std::mem::take(&mut sheet.data.build.raises);
+    old.iter_mut().for_each(|raise| raise.points[ability as usize] = 0);
+    for offer in offered_raises(sheet) {
+        let points = raise_score(sheet, ability, offer.points[ability as usize]);
+        let mut raise = offer.counterpart(&mut old).unwrap_or(Raise { points: [0; 6], ..offer });
+        raise.points[ability as usize] = points;
+        sheet.data.build.raises.push(raise);
+    }
+    sheet.data.build.raises.extend(old);
+}
+
+/// For the record in a file. A file without one holds what the book offers, and so does an
+/// increase that was written in by hand.
+pub(super) fn restore_raises(sheet: &mut Character, recorded: Option<Vec<Raise>>) {
+    sheet.data.build.raises = recorded.unwrap_or_else(|| offered_raises(sheet));
+    remove_sourceless_raises(sheet);
+    let unrecorded = without(chosen_raises(sheet).collect(), &sheet.data.build.raises);
+    sheet.data.build.raises.extend(unrecorded);
+}
+
+/// Leaves the scores as they are. Of a source that was taken several times, the latest goes.
+fn remove_sourceless_raises(sheet: &mut Character) -> Vec<Raise> {
+    if sheet.data.build.raises.is_empty() {
+        return Vec::new();
+    }
+    let features = sheet.grants().into_iter().map(|grant| (key(grant.owner), grant.level));
+    let species = sheet.picked(PickKind::Species).map(|name| (key(name), sheet.data.level));
+    let chosen = chosen_raises(sheet).map(|raise| (key(&raise.by), 0));
+    let sources: Vec<_> = features.chain(species).chain(chosen).collect();
+    let mut gone = Vec::new();
+    for raise in std::mem::take(&mut sheet.data.build.raises) {
+        let by = key(&raise.by);
+        let held = sources.iter().filter(|(name, level)| *name == by && *level >= raise.level);
+        let kept = sheet.data.build.raises.iter().filter(|other| other.has_source_of(&raise));
+        if kept.count() < held.count() { &mut sheet.data.build.raises } else { &mut gone }
+            .push(raise);
+    }
+    gone
+}
+
+/// Returns the points that fitted.
+fn raise_score(sheet: &mut Character, ability: Ability, points: i32) -> i32 {
+    let score = &mut sheet.data.scores[ability as usize].value;
+    let was = *score;
+    *score = (was + points).clamp(*SCORES.start(), *SCORES.end());
+    *score - was
 }

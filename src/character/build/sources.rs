@@ -2,6 +2,7 @@
 
 use super::super::Character;
 use super::Pick;
+use super::take;
 use crate::rules::{Book, Entry, PickKind, RulesYear, book, key};
 use crate::text::nearest;
 
@@ -82,7 +83,7 @@ impl Character {
 
     /// What to say of a pick that no table has.
     pub(crate) fn lack_of(&self, pick: &Pick) -> String {
-        let known = self.catalogue(pick.kind);
+        let known = take::catalogue(self, pick.kind);
         let near = nearest(&pick.name, known.iter().map(|known| known.name.as_str()));
         let near = near.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
         format!(

@@ -2,6 +2,8 @@
 
 use super::super::{Ability, Character, Proficiency, Refusal, Skill};
 use super::Pick;
+use super::choices;
+use crate::character::set;
 use crate::rules::{PickKind, RulesYear, book, formula_name, key};
 
 /// The kinds that a bare name may be of. Expertise and mastery share their names with others.
@@ -18,35 +20,9 @@ pub(crate) struct Exchange {
 }
 
 impl Character {
-    /// Everything of one kind that the book has.
-    pub(in crate::character) fn catalogue(&self, kind: PickKind) -> Vec<Pick> {
-        let book = self.book();
-        let names = match kind {
-            PickKind::Species => book.species().names(),
-            PickKind::Background => book.backgrounds().names(),
-            PickKind::Subclass => book.subclasses().names(),
-            PickKind::Weapon => book.weapons().names(),
-            PickKind::Armour => book.armour().names(),
-            PickKind::Item => book.items().names(),
-            PickKind::Feat => book.feats().names(),
-            PickKind::Increase => Ability::ALL.map(Ability::name).into(),
-            PickKind::Skill | PickKind::Expertise => Skill::ALL.map(Skill::name).into(),
-            PickKind::Mastery => {
-                let weapons = book.weapons().iter().filter(|weapon| weapon.mastery.is_some());
-                weapons.map(|weapon| &*weapon.name).collect()
-            }
-            PickKind::Cantrip => {
-                let cantrips = book.spells().iter().filter(|spell| spell.level == 0);
-                cantrips.map(|spell| &*spell.name).collect()
-            }
-            PickKind::Spell => book.spells().names(),
-        };
-        names.into_iter().map(|name| Pick::new(kind, name)).collect()
-    }
-
     /// Reads `[KIND] NAME` as something of the book.
     pub(crate) fn find_to_take(&self, text: &str) -> Result<Pick, Refusal> {
-        find(text, "such thing in the book as", |kind| self.catalogue(kind)).map_err(|refusal| {
+        find(text, "such thing in the book as", |kind| catalogue(self, kind)).map_err(|refusal| {
             match refusal {
                 Refusal::Unknown { what, typed, hint } if !hint.contains("did you mean") => {
                     Refusal::Unknown {
@@ -60,21 +36,13 @@ impl Character {
         })
     }
 
-    pub(super) fn find_of_kind(&self, kind: PickKind, name: &str) -> Result<Pick, Refusal> {
-        find(
-            name,
-            kind.name(),
-            |other| if other == kind { self.catalogue(kind) } else { Vec::new() },
-        )
-    }
-
     /// Reads `[KIND] NAME` as something that was taken.
     pub(crate) fn find_to_drop(&self, text: &str) -> Result<Pick, Refusal> {
         let of_kind = |picks: &[Pick], kind| {
             let kind = Pick::new(kind, "").kind;
             picks.iter().filter(|pick| pick.kind == kind).cloned().collect()
         };
-        let (picks, given) = (self.picks(), self.given_picks(&self.grants()));
+        let (picks, given) = (self.picks(), choices::given_picks(&self.grants()));
         find(text, "such thing on the sheet as", |kind| of_kind(&picks, kind)).map_err(|refusal| {
             let given = find(text, "", |kind| of_kind(&given, kind));
             given.map_or(refusal, |pick| Refusal::Granted(pick.to_string()))
@@ -85,164 +53,198 @@ impl Character {
         self.picked_or_given().iter().any(|other| other.is(pick))
     }
 
-    pub(super) fn is_repeatable(&self, pick: &Pick) -> bool {
-        let feat = || self.book().feats().get(&pick.name);
-        pick.kind == PickKind::Increase
-            || pick.kind == PickKind::Feat && feat().is_some_and(|feat| feat.repeatable)
-    }
-
     /// Takes it whether or not the rules allow; `advice` says where they would not.
     pub(crate) fn take(&mut self, pick: Pick) -> Result<Exchange, Refusal> {
-        if self.has(&pick) && !self.is_repeatable(&pick) {
+        if self.has(&pick) && !is_repeatable(self, &pick) {
             return Err(Refusal::AlreadyTaken(pick.to_string()));
         }
-        let improvement = self.improvement_for(&pick);
-        Ok(self.exchange(|sheet| improvement.into_iter().chain([pick]).for_each(|p| sheet.add(p))))
+        let improvement = improvement_for(self, &pick);
+        Ok(exchange(self, |sheet| {
+            improvement.into_iter().chain([pick]).for_each(|p| add(sheet, p))
+        }))
     }
 
     /// An improvement goes with the last of its increases, as it came with the first.
     pub(crate) fn drop_pick(&mut self, pick: &Pick) -> Exchange {
-        self.exchange(|sheet| {
-            let empty = sheet.empty_improvements();
-            sheet.remove(pick);
+        exchange(self, |sheet| {
+            let empty = empty_improvements(sheet);
+            remove(sheet, pick);
             if pick.kind == PickKind::Increase {
-                without(sheet.empty_improvements(), &empty).iter().for_each(|it| sheet.remove(it));
+                without(empty_improvements(sheet), &empty).iter().for_each(|it| remove(sheet, it));
             }
         })
     }
+}
 
-    fn empty_improvements(&self) -> Vec<Pick> {
-        let unanswered = self.answered().questions.into_iter().filter(|q| q.answers.is_empty());
-        let feats = unanswered.filter_map(|q| q.grant).filter(|it| it.feature.is_improvement());
-        feats.map(|grant| Pick::new(PickKind::Feat, grant.name)).collect()
-    }
-
-    /// The feat that an increase is taken through, if only a feat is open to it.
-    fn improvement_for(&self, pick: &Pick) -> Option<Pick> {
-        if pick.kind != PickKind::Increase {
-            return None;
+/// Everything of one kind that the book has.
+pub(in crate::character) fn catalogue(sheet: &Character, kind: PickKind) -> Vec<Pick> {
+    let book = sheet.book();
+    let names = match kind {
+        PickKind::Species => book.species().names(),
+        PickKind::Background => book.backgrounds().names(),
+        PickKind::Subclass => book.subclasses().names(),
+        PickKind::Weapon => book.weapons().names(),
+        PickKind::Armour => book.armour().names(),
+        PickKind::Item => book.items().names(),
+        PickKind::Feat => book.feats().names(),
+        PickKind::Increase => Ability::ALL.map(Ability::name).into(),
+        PickKind::Skill | PickKind::Expertise => Skill::ALL.map(Skill::name).into(),
+        PickKind::Mastery => {
+            let weapons = book.weapons().iter().filter(|weapon| weapon.mastery.is_some());
+            weapons.map(|weapon| &*weapon.name).collect()
         }
-        let questions = self.answered().questions;
-        let is_open = |pick: &Pick| questions.iter().any(|q| q.left() > 0 && self.answers(pick, q));
-        let feats = self.book().feats().iter().filter(|feat| feat.is_improvement());
-        let mut feats = feats.map(|feat| Pick::new(PickKind::Feat, &feat.name));
-        feats.find(|feat| is_open(feat)).filter(|_| !is_open(pick))
-    }
+        PickKind::Cantrip => {
+            let cantrips = book.spells().iter().filter(|spell| spell.level == 0);
+            cantrips.map(|spell| &*spell.name).collect()
+        }
+        PickKind::Spell => book.spells().names(),
+    };
+    names.into_iter().map(|name| Pick::new(kind, name)).collect()
+}
 
-    /// Makes a change, after which the increases that lost their reason go too.
-    fn exchange(&mut self, change: impl FnOnce(&mut Self)) -> Exchange {
-        let (before, tolerated) = (self.picks(), self.answered().surplus);
-        change(self);
-        let new = without(self.picks(), &before);
-        for pick in without(self.answered().surplus, &[tolerated, new].concat()) {
-            if pick.kind == PickKind::Increase {
-                self.remove(&pick);
+pub(super) fn find_of_kind(sheet: &Character, kind: PickKind, name: &str) -> Result<Pick, Refusal> {
+    find(name, kind.name(), |other| if other == kind { catalogue(sheet, kind) } else { Vec::new() })
+}
+
+pub(super) fn is_repeatable(sheet: &Character, pick: &Pick) -> bool {
+    let feat = || sheet.book().feats().get(&pick.name);
+    pick.kind == PickKind::Increase
+        || pick.kind == PickKind::Feat && feat().is_some_and(|feat| feat.repeatable)
+}
+
+fn empty_improvements(sheet: &Character) -> Vec<Pick> {
+    let unanswered = sheet.answered().questions.into_iter().filter(|q| q.answers.is_empty());
+    let feats = unanswered.filter_map(|q| q.grant).filter(|it| it.feature.is_improvement());
+    feats.map(|grant| Pick::new(PickKind::Feat, grant.name)).collect()
+}
+
+/// The feat that an increase is taken through, if only a feat is open to it.
+fn improvement_for(sheet: &Character, pick: &Pick) -> Option<Pick> {
+    if pick.kind != PickKind::Increase {
+        return None;
+    }
+    let questions = sheet.answered().questions;
+    let is_open =
+        |pick: &Pick| questions.iter().any(|q| q.left() > 0 && choices::answers(sheet, pick, q));
+    let feats = sheet.book().feats().iter().filter(|feat| feat.is_improvement());
+    let mut feats = feats.map(|feat| Pick::new(PickKind::Feat, &feat.name));
+    feats.find(|feat| is_open(feat)).filter(|_| !is_open(pick))
+}
+
+/// Makes a change, after which the increases that lost their reason go too.
+fn exchange(sheet: &mut Character, change: impl FnOnce(&mut Character)) -> Exchange {
+    let (before, tolerated) = (sheet.picks(), sheet.answered().surplus);
+    change(sheet);
+    let new = without(sheet.picks(), &before);
+    for pick in without(sheet.answered().surplus, &[tolerated, new].concat()) {
+        if pick.kind == PickKind::Increase {
+            remove(sheet, &pick);
+        }
+    }
+    Exchange { taken: without(sheet.picks(), &before), dropped: without(before, &sheet.picks()) }
+}
+
+/// Adds a pick in place of any that cannot stand beside it.
+pub(super) fn add(character: &mut Character, pick: Pick) {
+    let named_only = character.picked(pick.kind).next().is_none()
+        && pick.kind == PickKind::Species
+        && choices::entries_written(character, pick.kind, &character.data.ancestry)
+            .contains(&&*pick.name);
+    let scores = character.data.scores.clone();
+    character.rebuild(|sheet| {
+        match (pick.kind, Skill::lookup(&pick.name)) {
+            (PickKind::Skill, Some(skill)) => {
+                return train(sheet, skill, Proficiency::Proficient);
             }
-        }
-        Exchange { taken: without(self.picks(), &before), dropped: without(before, &self.picks()) }
-    }
-
-    /// Adds a pick in place of any that cannot stand beside it.
-    pub(super) fn add(&mut self, pick: Pick) {
-        let named_only = self.picked(pick.kind).next().is_none()
-            && pick.kind == PickKind::Species
-            && self.entries_written(pick.kind, &self.data.ancestry).contains(&&*pick.name);
-        let scores = self.data.scores.clone();
-        self.rebuild(|sheet| {
-            match (pick.kind, Skill::lookup(&pick.name)) {
-                (PickKind::Skill, Some(skill)) => {
-                    return sheet.train(skill, Proficiency::Proficient);
-                }
-                (PickKind::Expertise, Some(skill)) => {
-                    return sheet.train(skill, Proficiency::Expertise);
-                }
-                (PickKind::Species, _) => sheet.data.ancestry = pick.name.clone(),
-                (PickKind::Background, _) => sheet.data.background = pick.name.clone(),
-                _ => {}
+            (PickKind::Expertise, Some(skill)) => {
+                return train(sheet, skill, Proficiency::Expertise);
             }
-            let mut picks = std::mem::take(&mut sheet.data.build.picks);
-            picks.retain(|other| !sheet.excludes(&pick, other));
-            picks.insert(picks.partition_point(|other| other.kind <= pick.kind), pick);
-            sheet.data.build.picks = picks;
-        });
-        // A sheet that named its species before had the species' increases in its scores.
-        if named_only {
-            let was_down = self.is_down();
-            self.data.scores = scores;
-            self.settle(was_down);
+            (PickKind::Species, _) => sheet.data.ancestry = pick.name.clone(),
+            (PickKind::Background, _) => sheet.data.background = pick.name.clone(),
+            _ => {}
         }
+        let mut picks = std::mem::take(&mut sheet.data.build.picks);
+        picks.retain(|other| !excludes(sheet, &pick, other));
+        picks.insert(picks.partition_point(|other| other.kind <= pick.kind), pick);
+        sheet.data.build.picks = picks;
+    });
+    // A sheet that named its species before had the species' increases in its scores.
+    if named_only {
+        let was_down = character.is_down();
+        character.data.scores = scores;
+        set::settle(character, was_down);
     }
+}
 
-    fn train(&mut self, skill: Skill, proficiency: Proficiency) {
-        let was = std::mem::replace(&mut self.data.skills[skill as usize], proficiency);
-        if was < proficiency && was != step_below(proficiency) {
-            self.data.build.trained_from.insert((skill, proficiency), was);
+fn train(sheet: &mut Character, skill: Skill, proficiency: Proficiency) {
+    let was = std::mem::replace(&mut sheet.data.skills[skill as usize], proficiency);
+    if was < proficiency && was != step_below(proficiency) {
+        sheet.data.build.trained_from.insert((skill, proficiency), was);
+    }
+}
+
+/// Takes a skill back to what it was before it reached `proficiency`.
+fn untrain(sheet: &mut Character, skill: Skill, proficiency: Proficiency) {
+    let now = &mut sheet.data.skills[skill as usize];
+    while *now >= proficiency {
+        let was = sheet.data.build.trained_from.remove(&(skill, *now));
+        *now = was.unwrap_or(step_below(*now));
+    }
+}
+
+fn excludes(sheet: &Character, new: &Pick, old: &Pick) -> bool {
+    // A pick that only the other edition has would count again under that one.
+    let books = || [sheet.data.rules].into_iter().chain(RulesYear::ALL).map(book);
+    let is_shield =
+        |pick: &Pick| books().find_map(|book| Some(book.armour().get(&pick.name)?.is_shield()));
+    let class =
+        |pick: &Pick| books().find_map(|book| Some(key(&book.subclasses().get(&pick.name)?.class)));
+    new.kind == old.kind
+        && match new.kind {
+            PickKind::Species | PickKind::Background => true,
+            PickKind::Armour => is_shield(new) == is_shield(old),
+            PickKind::Subclass => class(new) == class(old),
+            _ => false,
         }
-    }
+}
 
-    /// Takes a skill back to what it was before it reached `proficiency`.
-    fn untrain(&mut self, skill: Skill, proficiency: Proficiency) {
-        let now = &mut self.data.skills[skill as usize];
-        while *now >= proficiency {
-            let was = self.data.build.trained_from.remove(&(skill, *now));
-            *now = was.unwrap_or(step_below(*now));
-        }
-    }
-
-    fn excludes(&self, new: &Pick, old: &Pick) -> bool {
-        // A pick that only the other edition has would count again under that one.
-        let books = || [self.data.rules].into_iter().chain(RulesYear::ALL).map(book);
-        let is_shield =
-            |pick: &Pick| books().find_map(|book| Some(book.armour().get(&pick.name)?.is_shield()));
-        let class = |pick: &Pick| {
-            books().find_map(|book| Some(key(&book.subclasses().get(&pick.name)?.class)))
-        };
-        new.kind == old.kind
-            && match new.kind {
-                PickKind::Species | PickKind::Background => true,
-                PickKind::Armour => is_shield(new) == is_shield(old),
-                PickKind::Subclass => class(new) == class(old),
-                _ => false,
+pub(super) fn remove(character: &mut Character, pick: &Pick) {
+    let is_given =
+        |pick| choices::given_picks(&character.grants()).iter().any(|other| other.is(pick));
+    let as_skill = Pick::new(PickKind::Skill, &pick.name);
+    let is_given = pick.kind == PickKind::Expertise && is_given(&as_skill);
+    character.rebuild(|sheet| {
+        match (pick.kind, Skill::lookup(&pick.name)) {
+            (PickKind::Expertise, Some(skill)) if !is_given => {
+                untrain(sheet, skill, Proficiency::Expertise);
             }
-    }
-
-    pub(super) fn remove(&mut self, pick: &Pick) {
-        let is_given = |pick| self.given_picks(&self.grants()).iter().any(|other| other.is(pick));
-        let as_skill = Pick::new(PickKind::Skill, &pick.name);
-        let is_given = pick.kind == PickKind::Expertise && is_given(&as_skill);
-        self.rebuild(|sheet| {
-            match (pick.kind, Skill::lookup(&pick.name)) {
-                (PickKind::Expertise, Some(skill)) if !is_given => {
-                    sheet.untrain(skill, Proficiency::Expertise);
-                }
-                (PickKind::Skill | PickKind::Expertise, Some(skill)) => {
-                    sheet.untrain(skill, Proficiency::Proficient);
-                }
-                (PickKind::Species, _) => sheet.data.ancestry.clear(),
-                (PickKind::Background, _) => sheet.data.background.clear(),
-                _ => {}
+            (PickKind::Skill | PickKind::Expertise, Some(skill)) => {
+                untrain(sheet, skill, Proficiency::Proficient);
             }
-            if let Some(at) = sheet.data.build.picks.iter().rposition(|other| other.is(pick)) {
-                sheet.data.build.picks.remove(at);
-            }
-        });
-    }
-
-    /// Follows a species or background that was typed over. Words that name no entry are only
-    /// what the sheet calls it.
-    pub(in crate::character) fn follow_written(&mut self, kind: PickKind) {
-        let text =
-            if kind == PickKind::Species { &self.data.ancestry } else { &self.data.background }
-                .clone();
-        let Some(at) = self.data.build.picks.iter().position(|pick| pick.kind == kind) else {
-            return;
-        };
-        match &self.entries_written(kind, &text)[..] {
-            names if names.contains(&&*self.data.build.picks[at].name) => {}
-            [] if !text.is_empty() => {}
-            [] => drop(self.data.build.picks.remove(at)),
-            [name, ..] => self.data.build.picks[at] = Pick::new(kind, name),
+            (PickKind::Species, _) => sheet.data.ancestry.clear(),
+            (PickKind::Background, _) => sheet.data.background.clear(),
+            _ => {}
         }
+        if let Some(at) = sheet.data.build.picks.iter().rposition(|other| other.is(pick)) {
+            sheet.data.build.picks.remove(at);
+        }
+    });
+}
+
+/// Follows a species or background that was typed over. Words that name no entry are only
+/// what the sheet calls it.
+pub(in crate::character) fn follow_written(sheet: &mut Character, kind: PickKind) {
+    let text =
+        if kind == PickKind::Species { &sheet.data.ancestry } else { &sheet.data.background }
+            .clone();
+    let Some(at) = sheet.data.build.picks.iter().position(|pick| pick.kind == kind) else {
+        return;
+    };
+    match &choices::entries_written(sheet, kind, &text)[..] {
+        names if names.contains(&&*sheet.data.build.picks[at].name) => {}
+        [] if !text.is_empty() => {}
+        [] => drop(sheet.data.build.picks.remove(at)),
+        [name, ..] => sheet.data.build.picks[at] = Pick::new(kind, name),
     }
 }
 

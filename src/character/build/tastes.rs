@@ -21,28 +21,26 @@ pub(super) static TASTES: LazyLock<Tastes> = LazyLock::new(|| {
     toml::from_str(include_str!("../../../data/tastes.toml")).expect("the tests read it")
 });
 
-impl Character {
-    /// How many times as likely a pick is for a class. 0 where the rest of the sheet makes it useless.
-    pub(super) fn liking(&self, pick: &Pick, class: Option<Class>) -> u64 {
-        if self.is_useless(pick) {
-            return 0;
-        }
-        let tables = ["anyone"]
-            .into_iter()
-            .chain(class.map(Class::name))
-            .filter_map(|whose| TASTES.likes.get(whose));
-        tables.filter_map(|likes| likes.get(&pick.name)).map(|times| **times).product()
+/// How many times as likely a pick is for a class. 0 where the rest of the sheet makes it useless.
+pub(super) fn liking(sheet: &Character, pick: &Pick, class: Option<Class>) -> u64 {
+    if is_useless(sheet, pick) {
+        return 0;
     }
+    let tables = ["anyone"]
+        .into_iter()
+        .chain(class.map(Class::name))
+        .filter_map(|whose| TASTES.likes.get(whose));
+    tables.filter_map(|likes| likes.get(&pick.name)).map(|times| **times).product()
+}
 
-    pub(super) fn is_useless(&self, pick: &Pick) -> bool {
-        let has = |name: &String| {
-            let is_it = |other: &str| key(other) == key(name);
-            is_it("armour") && self.worn().any(|armour| !armour.is_shield())
-                || self.data.build.picks.iter().any(|other| is_it(&other.name))
-                || self.grants().iter().any(|grant| is_it(grant.name))
-        };
-        matches!(pick.kind, PickKind::Spell | PickKind::Feat)
-            && (TASTES.needs.get(&pick.name).is_some_and(|needs| !needs.iter().any(has))
-                || TASTES.clashes.get(&pick.name).is_some_and(|clashes| clashes.iter().any(has)))
-    }
+pub(super) fn is_useless(sheet: &Character, pick: &Pick) -> bool {
+    let has = |name: &String| {
+        let is_it = |other: &str| key(other) == key(name);
+        is_it("armour") && sheet.worn().any(|armour| !armour.is_shield())
+            || sheet.data.build.picks.iter().any(|other| is_it(&other.name))
+            || sheet.grants().iter().any(|grant| is_it(grant.name))
+    };
+    matches!(pick.kind, PickKind::Spell | PickKind::Feat)
+        && (TASTES.needs.get(&pick.name).is_some_and(|needs| !needs.iter().any(has))
+            || TASTES.clashes.get(&pick.name).is_some_and(|clashes| clashes.iter().any(has)))
 }

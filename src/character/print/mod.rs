@@ -4,6 +4,7 @@ mod chances;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::export;
 use super::{
     Ability, Character, Check, Counter, Detail, Glossary, Part, Proficiency, Rest, Skill, Slots,
     Stat,
@@ -24,152 +25,151 @@ impl Character {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.title()) }
+                    title { (export::title(self)) }
                     style { (PreEscaped(include_str!("sheet.css"))) }
                 }
                 body {
-                    header { h1 { (self.title()) } p { (self.subtitle()) } }
-                    div.tiles.scores { @for ability in Ability::ALL { (self.score_tile(ability)) } }
+                    header { h1 { (export::title(self)) } p { (subtitle(self)) } }
+                    div.tiles.scores { @for ability in Ability::ALL { (score_tile(self, ability)) } }
                     div.sides {
-                        div { (self.checks_block()) (self.detail_block(&[Detail::Languages, Detail::Tools])) }
+                        div { (checks_block(self)) (detail_block(self, &[Detail::Languages, Detail::Tools])) }
                         div {
-                            (self.numbers_block()) (self.health_block()) (self.attacks_block()) (self.uses_block())
-                            (self.gear_block()) (self.detail_block(&[Detail::Coins, Detail::Pack, Detail::Looks, Detail::Personality]))
+                            (numbers_block(self)) (health_block(self)) (attacks_block(self)) (uses_block(self))
+                            (gear_block(self)) (detail_block(self, &[Detail::Coins, Detail::Pack, Detail::Looks, Detail::Personality]))
                         }
                     }
-                    div.flowing { (self.features_block()) (self.spells_block()) (self.notes_block()) }
+                    div.flowing { (features_block(self)) (spells_block(self)) (notes_block(self)) }
                 }
             }
         };
         printable(&page.into_string()).into_owned() + "\n"
     }
+}
 
-    fn subtitle(&self) -> String {
-        let subclasses = self.part_text(Part::Subclass);
-        let parts =
-            self.summary().into_iter().chain((!subclasses.is_empty()).then_some(subclasses));
-        Vec::from_iter(parts).join(" · ")
-    }
+fn subtitle(sheet: &Character) -> String {
+    let subclasses = sheet.part_text(Part::Subclass);
+    let parts = sheet.summary().into_iter().chain((!subclasses.is_empty()).then_some(subclasses));
+    Vec::from_iter(parts).join(" · ")
+}
 
-    fn score_tile(&self, ability: Ability) -> Markup {
-        html! { div { small { (ability) } b { (format!("{:+}", self.modifier(ability))) } span { (self.score(ability)) } } }
-    }
+fn score_tile(sheet: &Character, ability: Ability) -> Markup {
+    html! { div { small { (ability) } b { (format!("{:+}", sheet.modifier(ability))) } span { (sheet.score(ability)) } } }
+}
 
-    fn checks_block(&self) -> Markup {
-        let row = |name: String, check, proficiency: Proficiency| {
-            html! {
-                tr { td { i.mark.(proficiency.name()) {} (capitalised(&name)) } td.figure { (self.bonus_text(check)) } }
-            }
-        };
+fn checks_block(sheet: &Character) -> Markup {
+    let row = |name: String, check, proficiency: Proficiency| {
         html! {
-            h2 { "Saves" }
-            table { @for it in Ability::ALL { (row(it.to_string(), Check::Save(it), self.save_proficiency(it))) } }
-            h2 { "Skills" }
-            table { @for it in Skill::ALL { (row(it.to_string(), Check::Skill(it), self.skill_proficiency(it))) } }
+            tr { td { i.mark.(proficiency.name()) {} (capitalised(&name)) } td.figure { (sheet.bonus_text(check)) } }
         }
+    };
+    html! {
+        h2 { "Saves" }
+        table { @for it in Ability::ALL { (row(it.to_string(), Check::Save(it), sheet.save_proficiency(it))) } }
+        h2 { "Skills" }
+        table { @for it in Skill::ALL { (row(it.to_string(), Check::Skill(it), sheet.skill_proficiency(it))) } }
     }
+}
 
-    fn numbers_block(&self) -> Markup {
-        let total = |stat| self.stat(stat).total().to_string();
-        let mut tiles = vec![
-            ("armour class", total(Stat::ArmourClass)),
-            ("initiative", self.bonus_text(Check::Initiative)),
-            ("speed", self.speed().total().to_string()),
-            ("proficiency", format!("{:+}", self.proficiency_bonus())),
-            ("passive", total(Stat::PassivePerception)),
-        ];
-        if self.spell_ability().is_some() {
-            tiles.extend([
-                ("spell DC", total(Stat::SpellSaveDc)),
-                ("spell attack", format!("{:+}", self.spell_attack().total())),
-            ]);
+fn numbers_block(sheet: &Character) -> Markup {
+    let total = |stat| sheet.stat(stat).total().to_string();
+    let mut tiles = vec![
+        ("armour class", total(Stat::ArmourClass)),
+        ("initiative", sheet.bonus_text(Check::Initiative)),
+        ("speed", sheet.speed().total().to_string()),
+        ("proficiency", format!("{:+}", sheet.proficiency_bonus())),
+        ("passive", total(Stat::PassivePerception)),
+    ];
+    if sheet.spell_ability().is_some() {
+        tiles.extend([
+            ("spell DC", total(Stat::SpellSaveDc)),
+            ("spell attack", format!("{:+}", sheet.spell_attack().total())),
+        ]);
+    }
+    html! { div.tiles { @for (label, figure) in tiles { div { small { (label) } b { (figure) } } } } }
+}
+
+fn health_block(sheet: &Character) -> Markup {
+    let rested = Character { state: Default::default(), ..sheet.clone() };
+    html! {
+        div.tiles.health {
+            div { small { "hit points" } b { (sheet.hitpoints()) } }
+            div.wide { small { "left" } }
+            div { small { "temporary" } }
+            div.wide { small { "death saves" } span { "made " (boxes(3)) } span { "failed " (boxes(3)) } }
         }
-        html! { div.tiles { @for (label, figure) in tiles { div { small { (label) } b { (figure) } } } } }
+        @if sheet.data.class.is_some() { p.uses { span { "Hit dice " (rested.hit_dice_formula(usize::MAX)) } span { (boxes(sheet.data.level)) } } }
     }
+}
 
-    fn health_block(&self) -> Markup {
-        let rested = Self { state: Default::default(), ..self.clone() };
-        html! {
-            div.tiles.health {
-                div { small { "hit points" } b { (self.hitpoints()) } }
-                div.wide { small { "left" } }
-                div { small { "temporary" } }
-                div.wide { small { "death saves" } span { "made " (boxes(3)) } span { "failed " (boxes(3)) } }
-            }
-            @if self.data.class.is_some() { p.uses { span { "Hit dice " (rested.hit_dice_formula(usize::MAX)) } span { (boxes(self.data.level)) } } }
-        }
-    }
-
-    fn attacks_block(&self) -> Markup {
-        let (attacks, each) = (self.attack_chances(), self.attacks_per_action());
-        html! { @if !attacks.is_empty() {
-            h2 { "Attacks" @if each > 1 { small { (each) " an action" } } }
-            table.attacks {
-                tr { th {} th { "To hit" } th { "Damage" } @for class in ARMOUR_CLASSES { th.figure { "AC " (class) } } }
-                @for (attack, chances) in attacks {
-                    tr {
-                        td { (capitalised(&attack.name.replace('_', " "))) } td { (attack.to_hit) } td { (attack.dice_and_kind()) }
-                        @for chance in chances { td.figure { (format!("{:.0}%", 100.0 * chance)) } }
-                    }
+fn attacks_block(sheet: &Character) -> Markup {
+    let (attacks, each) = (chances::attack_chances(sheet), sheet.attacks_per_action());
+    html! { @if !attacks.is_empty() {
+        h2 { "Attacks" @if each > 1 { small { (each) " an action" } } }
+        table.attacks {
+            tr { th {} th { "To hit" } th { "Damage" } @for class in ARMOUR_CLASSES { th.figure { "AC " (class) } } }
+            @for (attack, chances) in attacks {
+                tr {
+                    td { (capitalised(&attack.name.replace('_', " "))) } td { (attack.to_hit) } td { (attack.dice_and_kind()) }
+                    @for chance in chances { td.figure { (format!("{:.0}%", 100.0 * chance)) } }
                 }
             }
-        } }
-    }
+        }
+    } }
+}
 
-    fn uses_block(&self) -> Markup {
-        let row = |name: String, counter: &Counter| {
-            html! {
-                p.uses { span { (name) @if counter.rest == Rest::Short { small { "short rest" } } } span { (boxes(counter.max)) } }
-            }
-        };
-        let (slots, counters) = (self.slots(), self.all_counters());
-        html! { @if !slots.is_empty() || !counters.is_empty() {
-            h2 { "Slots and uses" }
-            div.pairs {
-                @for Slots { level, counter } in &slots { (row(format!("Level {level} slots"), counter)) }
-                @for counter in &counters { (row(capitalised(&counter.name), counter)) }
-            }
-        } }
-    }
-
-    fn gear_block(&self) -> Markup {
-        let own = self.state.effects.iter().filter(|effect| effect.own.is_some());
-        let gear = self.part_text(Part::Gear);
+fn uses_block(sheet: &Character) -> Markup {
+    let row = |name: String, counter: &Counter| {
         html! {
-            @if !gear.is_empty() || self.items().next().is_some() { h2 { "Gear" } p { (gear) } }
-            @for (_, item) in self.items() { (entry(&item.to_string(), &Glossary::of(self).item(item).in_a_line())) }
-            @for effect in own { (entry(&capitalised(&effect.name), &self.effect_text(&effect.name))) }
+            p.uses { span { (name) @if counter.rest == Rest::Short { small { "short rest" } } } span { (boxes(counter.max)) } }
+        }
+    };
+    let (slots, counters) = (sheet.slots(), sheet.all_counters());
+    html! { @if !slots.is_empty() || !counters.is_empty() {
+        h2 { "Slots and uses" }
+        div.pairs {
+            @for Slots { level, counter } in &slots { (row(format!("Level {level} slots"), counter)) }
+            @for counter in &counters { (row(capitalised(&counter.name), counter)) }
+        }
+    } }
+}
+
+fn gear_block(sheet: &Character) -> Markup {
+    let own = sheet.state.effects.iter().filter(|effect| effect.own.is_some());
+    let gear = sheet.part_text(Part::Gear);
+    html! {
+        @if !gear.is_empty() || sheet.items().next().is_some() { h2 { "Gear" } p { (gear) } }
+        @for (_, item) in sheet.items() { (entry(&item.to_string(), &Glossary::of(sheet).item(item).in_a_line())) }
+        @for effect in own { (entry(&capitalised(&effect.name), &sheet.effect_text(&effect.name))) }
+    }
+}
+
+fn detail_block(sheet: &Character, details: &[Detail]) -> Markup {
+    html! { @for (detail, text) in sheet.details().filter(|(detail, _)| details.contains(detail)) { (entry(&capitalised(detail.name()), text)) } }
+}
+
+fn features_block(sheet: &Character) -> Markup {
+    html! { @for (heading, features) in sheet.features_by_heading() {
+        h2 { (heading) }
+        @for (_, grant) in features { (entry(grant.name, &Glossary::of(sheet).feature(&grant).in_a_line())) }
+    } }
+}
+
+fn spells_block(sheet: &Character) -> Markup {
+    let spells = sheet.spells();
+    html! {
+        @for alike in spells.chunk_by(|one, other| one.level == other.level) {
+            h2 { @match alike[0].level { 0 => "Cantrips", level => { "Level " (level) " spells" } } }
+            @for spell in alike { (entry(&spell.name, Glossary::of(sheet).spell(spell).in_a_line().split_once("; ").map_or("", |(_, words)| words))) }
+        }
+        @if let written @ [_, ..] = &Vec::from_iter(sheet.detail(Detail::Spellbook).split_terminator(','))[..] {
+            h2 { "Spellbook" small { (counted(written.len() as i32, "spell")) } }
+            p { (sheet.detail(Detail::Spellbook)) }
         }
     }
+}
 
-    fn detail_block(&self, details: &[Detail]) -> Markup {
-        html! { @for (detail, text) in self.details().filter(|(detail, _)| details.contains(detail)) { (entry(&capitalised(detail.name()), text)) } }
-    }
-
-    fn features_block(&self) -> Markup {
-        html! { @for (heading, features) in self.features_by_heading() {
-            h2 { (heading) }
-            @for (_, grant) in features { (entry(grant.name, &Glossary::of(self).feature(&grant).in_a_line())) }
-        } }
-    }
-
-    fn spells_block(&self) -> Markup {
-        let spells = self.spells();
-        html! {
-            @for alike in spells.chunk_by(|one, other| one.level == other.level) {
-                h2 { @match alike[0].level { 0 => "Cantrips", level => { "Level " (level) " spells" } } }
-                @for spell in alike { (entry(&spell.name, Glossary::of(self).spell(spell).in_a_line().split_once("; ").map_or("", |(_, words)| words))) }
-            }
-            @if let written @ [_, ..] = &Vec::from_iter(self.detail(Detail::Spellbook).split_terminator(','))[..] {
-                h2 { "Spellbook" small { (counted(written.len() as i32, "spell")) } }
-                p { (self.detail(Detail::Spellbook)) }
-            }
-        }
-    }
-
-    fn notes_block(&self) -> Markup {
-        html! { @if !self.data.notes.is_empty() { h2 { "Notes" } @for line in self.data.notes.lines() { p { (line) } } } }
-    }
+fn notes_block(sheet: &Character) -> Markup {
+    html! { @if !sheet.data.notes.is_empty() { h2 { "Notes" } @for line in sheet.data.notes.lines() { p { (line) } } } }
 }
 
 fn entry(name: &str, text: &str) -> Markup {

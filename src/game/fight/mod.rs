@@ -1,6 +1,6 @@
 //! The commands of a fight.
 
-mod joining;
+pub(super) mod joining;
 mod moves;
 mod one_move;
 mod party;
@@ -106,62 +106,59 @@ impl Game {
     pub(crate) fn readable_fight(&self) -> Result<&Fight> {
         self.store.fight_fault().map_or(Ok(self.fight()), |fault| Err(fault.clone().into()))
     }
+}
 
-    /// `me`, or a saved character by its name or by what formulas call it.
-    fn sheet_called(&self, typed: &str) -> Option<&Character> {
-        match &*fold(typed) {
-            ME => self.character(),
-            name => self.store.find(typed).ok().or_else(|| self.scope().character_called(name)),
-        }
+/// `me`, or a saved character by its name or by what formulas call it.
+fn sheet_called<'g>(game: &'g Game, typed: &str) -> Option<&'g Character> {
+    match &*fold(typed) {
+        ME => game.character(),
+        name => game.store.find(typed).ok().or_else(|| game.scope().character_called(name)),
     }
+}
 
-    pub(super) fn execute_fight(&mut self, command: FightCommand) -> Result<Reply> {
-        match command {
-            FightCommand::Show => {
-                Ok(Reply::saying(self.readable_fight()?.to_text(self.store.characters())))
-            }
-            FightCommand::Monsters(words) => self.list_monsters(&words),
-            FightCommand::Add(joiners) => self.add(joiners),
-            FightCommand::Dismiss(members) => self.stage(
-                &format!("dismiss {}", members.join(", ")),
-                Told::default(),
-                move |stage| stage.dismiss(&members),
-            ),
-            FightCommand::RollInitiative(told) => {
-                self.stage("initiative", told, |stage| stage.roll_initiative())
-            }
-            FightCommand::SetInitiative(counts) => {
-                self.stage("initiative", Told::default(), move |stage| {
-                    stage.set_initiative(&counts)
-                })
-            }
-            FightCommand::Next(told) => self.stage("next turn", told, |stage| stage.next_turn()),
-            FightCommand::End => {
-                self.stage("end the fight", Told::default(), |stage| stage.end_fight())
-            }
-            FightCommand::Party(names) => self.set_party(&names),
+pub(super) fn execute(game: &mut Game, command: FightCommand) -> Result<Reply> {
+    match command {
+        FightCommand::Show => {
+            Ok(Reply::saying(game.readable_fight()?.to_text(game.store.characters())))
         }
+        FightCommand::Monsters(words) => list_monsters(game, &words),
+        FightCommand::Add(joiners) => joining::add(game, joiners),
+        FightCommand::Dismiss(members) => {
+            game.stage(&format!("dismiss {}", members.join(", ")), Told::default(), move |stage| {
+                stage.dismiss(&members)
+            })
+        }
+        FightCommand::RollInitiative(told) => {
+            game.stage("initiative", told, |stage| stage.roll_initiative())
+        }
+        FightCommand::SetInitiative(counts) => {
+            game.stage("initiative", Told::default(), move |stage| stage.set_initiative(&counts))
+        }
+        FightCommand::Next(told) => game.stage("next turn", told, |stage| stage.next_turn()),
+        FightCommand::End => {
+            game.stage("end the fight", Told::default(), |stage| stage.end_fight())
+        }
+        FightCommand::Party(names) => party::set_party(game, &names),
     }
+}
 
-    fn list_monsters(&self, words: &str) -> Result<Reply> {
-        let book = book(self.edition());
-        let found = stat_block::search(book, words);
-        let only =
-            book.monsters().get(words).or(found.first().copied().filter(|_| found.len() == 1));
-        if let Some(monster) = only {
-            let actions = stat_block::actions(monster, book).into_iter();
-            let actions = columns(actions.map(|action| [action.name, action.numbers]));
-            let lines = stat_block::lines(monster).join("\n");
-            return Ok(Reply::saying(format!("{}\n{lines}\n{actions}", monster.name)));
-        }
-        if found.is_empty() {
-            return Err(Refusal::unknown("monster", words, &book.monsters().names()).into());
-        }
-        Ok(Reply::saying(columns(found.iter().map(|one| {
-            let [cr, ac, hp] =
-                [("CR", &one.cr), ("AC", &one.ac.to_string()), ("HP", &one.hp.to_string())]
-                    .map(|(label, number)| format!("{label} {number}"));
-            [one.name.clone(), cr, ac, hp, one.kind.clone()]
-        }))))
+fn list_monsters(game: &Game, words: &str) -> Result<Reply> {
+    let book = book(game.edition());
+    let found = stat_block::search(book, words);
+    let only = book.monsters().get(words).or(found.first().copied().filter(|_| found.len() == 1));
+    if let Some(monster) = only {
+        let actions = stat_block::actions(monster, book).into_iter();
+        let actions = columns(actions.map(|action| [action.name, action.numbers]));
+        let lines = stat_block::lines(monster).join("\n");
+        return Ok(Reply::saying(format!("{}\n{lines}\n{actions}", monster.name)));
     }
+    if found.is_empty() {
+        return Err(Refusal::unknown("monster", words, &book.monsters().names()).into());
+    }
+    Ok(Reply::saying(columns(found.iter().map(|one| {
+        let [cr, ac, hp] =
+            [("CR", &one.cr), ("AC", &one.ac.to_string()), ("HP", &one.hp.to_string())]
+                .map(|(label, number)| format!("{label} {number}"));
+        [one.name.clone(), cr, ac, hp, one.kind.clone()]
+    }))))
 }

@@ -13,6 +13,7 @@ use crate::combat::{Id, Side};
 use crate::encounter::{Fight, Participant, Scene, Who};
 use crate::engine::Random;
 use crate::forecast::{Aim, Entrant, ForecastError, Job, OptionRow, Options, Spend};
+use crate::game::fight::joining;
 use crate::rules::input::within;
 use crate::text::columns;
 
@@ -103,58 +104,18 @@ impl Game {
     /// This fight from here on, with `extra` members. If no character has joined, it is fought by the
     /// party, or else by the character in play.
     pub(crate) fn forecast_job(&self, extra: &[Joiner]) -> Result<Job> {
-        self.present_job(extra, Spend::All)
+        present_job(self, extra, Spend::All)
     }
 
     pub(crate) fn job(&self, sides: Option<&Sides>, spend: Spend) -> Result<Job> {
-        let Some(Sides([first, second])) = sides else { return self.present_job(&[], spend) };
+        let Some(Sides([first, second])) = sides else { return present_job(self, &[], spend) };
         let mut fight = Fight::default();
-        self.imagine_joining(&mut fight, &self.with_prepared(first)?)?;
+        joining::imagine_joining(self, &mut fight, &prepared::with_prepared(self, first)?)?;
         let on_first_side = fight.members.len();
-        self.imagine_joining(&mut fight, &self.with_prepared(second)?)?;
-        self.job_of(&fight, spend, |place| {
+        joining::imagine_joining(self, &mut fight, &prepared::with_prepared(self, second)?)?;
+        job_of(self, &fight, spend, |place| {
             Some(if place < on_first_side { Side::Party } else { Side::Foes })
         })
-    }
-
-    fn present_job(&self, extra: &[Joiner], spend: Spend) -> Result<Job> {
-        let mut fight = self.readable_fight()?.clone();
-        self.imagine_joining(&mut fight, extra)?;
-        self.job_with_party(fight, spend)
-    }
-
-    fn job_with_party(&self, mut fight: Fight, spend: Spend) -> Result<Job> {
-        if fight.members.iter().all(|member| member.character().is_none()) {
-            let in_play = self.character().map(|sheet| sheet.name().to_owned());
-            let names =
-                if self.store.party().is_empty() { in_play.as_slice() } else { self.store.party() };
-            self.imagine_joining(
-                &mut fight,
-                &Vec::from_iter(names.iter().map(|name| Joiner::new(1, name))),
-            )?;
-        }
-        self.job_of(&fight, spend, |_| None)
-    }
-
-    /// `side` may overrule that of the member at a place. The game's dice give the seed, unrolled.
-    fn job_of(
-        &self,
-        fight: &Fight,
-        spend: Spend,
-        side: impl Fn(usize) -> Option<Side>,
-    ) -> Result<Job> {
-        let (mut scene, mut entrants) =
-            (Scene::whole(&Names { fight, ..self.scope() }), Vec::new());
-        for (place, member) in fight.members.iter().enumerate() {
-            let Some(id) = scene.id_of(&member.who()).filter(|id| !scene.combat.is_dummy(*id))
-            else {
-                continue;
-            };
-            scene.combat[id].side = side(place).unwrap_or(scene.combat[id].side);
-            let stat_block = member.foe().map(|foe| foe.stat_block());
-            entrants.push(Entrant { id, stat_block, has_initiative: member.initiative.is_some() });
-        }
-        Ok(Job::new(scene.combat, entrants, spend, self.rng.twin().below(u64::MAX))?)
     }
 
     /// For whoever's turn it is, or else the character in play. The target is by default the standing
@@ -192,31 +153,72 @@ impl Game {
             target,
         })
     }
+}
 
-    pub(super) fn execute_forecast(&mut self, command: ForecastCommand) -> Result<Reply> {
-        Ok(Reply::saying(match command {
-            ForecastCommand::Prepare { name, members } => return self.prepare(&name, members),
-            ForecastCommand::Encounters => return self.list_encounters(),
-            ForecastCommand::Start(name) => return self.start(&name),
-            ForecastCommand::Unprepare(name) => return self.unprepare(name),
-            ForecastCommand::Forecast { sides, show } => {
-                let job = self.job(sides.as_ref(), Spend::All)?;
-                match show {
-                    Some(number) => job.story(Aim::Focus, number - 1),
-                    None => job.forecast(job.usual_fights())?.to_string(),
-                }
-            }
-            ForecastCommand::Options(target) => {
-                let options = self.options_job(target.as_deref())?;
-                let (rows, [_, target]) = (options.rank(&|| false), &options.called);
-                let table = [OptionRow::HEADINGS.map(str::to_owned)]
-                    .into_iter()
-                    .chain(rows.iter().map(OptionRow::cells));
-                match rows.is_empty() {
-                    true => format!("{} has nothing that would harm {target}.", options.actor()),
-                    false => format!("{} against {target}:\n{}", options.actor(), columns(table)),
-                }
-            }
-        }))
+fn present_job(game: &Game, extra: &[Joiner], spend: Spend) -> Result<Job> {
+    let mut fight = game.readable_fight()?.clone();
+    joining::imagine_joining(game, &mut fight, extra)?;
+    job_with_party(game, fight, spend)
+}
+
+fn job_with_party(game: &Game, mut fight: Fight, spend: Spend) -> Result<Job> {
+    if fight.members.iter().all(|member| member.character().is_none()) {
+        let in_play = game.character().map(|sheet| sheet.name().to_owned());
+        let names =
+            if game.store.party().is_empty() { in_play.as_slice() } else { game.store.party() };
+        joining::imagine_joining(
+            game,
+            &mut fight,
+            &Vec::from_iter(names.iter().map(|name| Joiner::new(1, name))),
+        )?;
     }
+    job_of(game, &fight, spend, |_| None)
+}
+
+/// `side` may overrule that of the member at a place. The game's dice give the seed, unrolled.
+fn job_of(
+    game: &Game,
+    fight: &Fight,
+    spend: Spend,
+    side: impl Fn(usize) -> Option<Side>,
+) -> Result<Job> {
+    let (mut scene, mut entrants) = (Scene::whole(&Names { fight, ..game.scope() }), Vec::new());
+    for (place, member) in fight.members.iter().enumerate() {
+        let Some(id) = scene.id_of(&member.who()).filter(|id| !scene.combat.is_dummy(*id)) else {
+            continue;
+        };
+        scene.combat[id].side = side(place).unwrap_or(scene.combat[id].side);
+        let stat_block = member.foe().map(|foe| foe.stat_block());
+        entrants.push(Entrant { id, stat_block, has_initiative: member.initiative.is_some() });
+    }
+    Ok(Job::new(scene.combat, entrants, spend, game.rng.twin().below(u64::MAX))?)
+}
+
+pub(super) fn execute(game: &mut Game, command: ForecastCommand) -> Result<Reply> {
+    Ok(Reply::saying(match command {
+        ForecastCommand::Prepare { name, members } => {
+            return prepared::prepare(game, &name, members);
+        }
+        ForecastCommand::Encounters => return prepared::list_encounters(game),
+        ForecastCommand::Start(name) => return prepared::start(game, &name),
+        ForecastCommand::Unprepare(name) => return prepared::unprepare(game, name),
+        ForecastCommand::Forecast { sides, show } => {
+            let job = game.job(sides.as_ref(), Spend::All)?;
+            match show {
+                Some(number) => job.story(Aim::Focus, number - 1),
+                None => job.forecast(job.usual_fights())?.to_string(),
+            }
+        }
+        ForecastCommand::Options(target) => {
+            let options = game.options_job(target.as_deref())?;
+            let (rows, [_, target]) = (options.rank(&|| false), &options.called);
+            let table = [OptionRow::HEADINGS.map(str::to_owned)]
+                .into_iter()
+                .chain(rows.iter().map(OptionRow::cells));
+            match rows.is_empty() {
+                true => format!("{} has nothing that would harm {target}.", options.actor()),
+                false => format!("{} against {target}:\n{}", options.actor(), columns(table)),
+            }
+        }
+    }))
 }

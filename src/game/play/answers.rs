@@ -2,6 +2,7 @@
 
 use super::particulars::{Particulars, leading};
 use super::played::Answered;
+use super::staging;
 use crate::combat::{Kind, Usable};
 use crate::game::{Game, Reply, Result};
 use crate::rules::key;
@@ -48,50 +49,51 @@ impl Game {
         }
         reactions
     }
+}
 
-    /// The offer that the words of a `/do` or a `/cast` take up, with the rest of those words.
-    pub(in crate::game) fn offer_for(&self, words: &str) -> Option<(Offered, Particulars)> {
-        let (act, names) = (self.answerable.as_ref()?, self.scope());
-        let owner =
-            words.split_once('.').and_then(|(who, rest)| Some((names.called(who.trim())?, rest)));
-        let is = |who: &crate::encounter::Who, name: crate::rules::Name| who.name() == name.text();
-        let words = owner.as_ref().map_or(words, |(_, rest)| rest);
-        let fitting = act
-            .offers
-            .iter()
-            .filter(|offer| owner.as_ref().is_none_or(|(who, _)| is(who, offer.occasion.who)));
-        let fitting = fitting.filter_map(|offer| {
-            let name = offer.usable.name.text();
-            let alias = || {
-                name.split(' ')
-                    .find_map(|word| leading(words, &key(word)).filter(|_| name.ends_with(word)))
-            };
-            let particulars = Particulars::parse(leading(words, &key(name)).or_else(alias)?);
-            particulars.choice_among(&offer.usable).is_ok().then_some((offer, particulars))
-        });
-        let rank = |(offer, particulars): &(&Offered, Particulars)| {
-            let is_aimed = particulars
-                .targets
-                .iter()
-                .filter_map(|typed| names.called(typed))
-                .any(|who| offer.other.is_some_and(|other| is(&who, other)));
-            let is_in_play = self.playing.as_deref() == Some(offer.occasion.who.text());
-            (!is_in_play, !is_aimed, offer.urgency())
+/// The offer that the words of a `/do` or a `/cast` take up, with the rest of those words.
+pub(in crate::game) fn offer_for(game: &Game, words: &str) -> Option<(Offered, Particulars)> {
+    let (act, names) = (game.answerable.as_ref()?, game.scope());
+    let owner =
+        words.split_once('.').and_then(|(who, rest)| Some((names.called(who.trim())?, rest)));
+    let is = |who: &crate::encounter::Who, name: crate::rules::Name| who.name() == name.text();
+    let words = owner.as_ref().map_or(words, |(_, rest)| rest);
+    let fitting = act
+        .offers
+        .iter()
+        .filter(|offer| owner.as_ref().is_none_or(|(who, _)| is(who, offer.occasion.who)));
+    let fitting = fitting.filter_map(|offer| {
+        let name = offer.usable.name.text();
+        let alias = || {
+            name.split(' ')
+                .find_map(|word| leading(words, &key(word)).filter(|_| name.ends_with(word)))
         };
-        fitting.min_by_key(rank).map(|(offer, particulars)| (offer.clone(), particulars))
-    }
+        let particulars = Particulars::parse(leading(words, &key(name)).or_else(alias)?);
+        particulars.choice_among(&offer.usable).is_ok().then_some((offer, particulars))
+    });
+    let rank = |(offer, particulars): &(&Offered, Particulars)| {
+        let is_aimed = particulars
+            .targets
+            .iter()
+            .filter_map(|typed| names.called(typed))
+            .any(|who| offer.other.is_some_and(|other| is(&who, other)));
+        let is_in_play = game.playing.as_deref() == Some(offer.occasion.who.text());
+        (!is_in_play, !is_aimed, offer.urgency())
+    };
+    fitting.min_by_key(rank).map(|(offer, particulars)| (offer.clone(), particulars))
+}
 
-    /// `None` unless the words answer the last roll.
-    pub(super) fn answer(&mut self, words: &str, told: &Told) -> Option<Result<Reply>> {
-        let (answer, act) = (self.offer_for(words)?, self.answerable.clone()?);
-        let (what, answers) = (answer.0.usable.name.text(), [&act.answers[..], &[answer]].concat());
-        let (setting, direction) = (act.setting.clone(), act.direction.clone());
-        Some(self.stage_with(
-            what,
-            told.clone(),
-            setting,
-            direction,
-            Answered { act: Some(act), answers },
-        ))
-    }
+/// `None` unless the words answer the last roll.
+pub(super) fn answer(game: &mut Game, words: &str, told: &Told) -> Option<Result<Reply>> {
+    let (answer, act) = (offer_for(game, words)?, game.answerable.clone()?);
+    let (what, answers) = (answer.0.usable.name.text(), [&act.answers[..], &[answer]].concat());
+    let (setting, direction) = (act.setting.clone(), act.direction.clone());
+    Some(staging::stage_with(
+        game,
+        what,
+        told.clone(),
+        setting,
+        direction,
+        Answered { act: Some(act), answers },
+    ))
 }

@@ -10,23 +10,21 @@ use crate::game::{Error, Game, Reply, Result};
 use crate::rules::Ending;
 use crate::turn::{Aimed, Company, Recorder, Script};
 
-impl Game {
-    pub(in crate::game) fn roll(&mut self, typed: &str) -> Result<Reply> {
-        let line = self.scope().read(typed).map_err(|error| self.explain(typed, error))?;
-        let told = line.told.clone();
-        if line.plan.parts().iter().any(|part| part.turn().is_some())
-            || !line.rollers.is_empty()
-            || line.may_use_up()
-        {
-            let text = typed.to_owned();
-            return self.stage(typed, told, move |stage| stage.roll(&text));
-        }
-        let (roller, plan) = (line.roller().or(self.playing_name().map(str::to_owned)), line.plan);
-        let outcomes = Recorder::new(&mut self.rng, told)
-            .roll_plan(&plan)
-            .map_err(|error| self.explain(typed, placed(error, &plan.source, typed)))?;
-        Ok(Reply { entries: vec![self.record_as(roller, &plan.source, outcomes)], message: None })
+pub(in crate::game) fn roll(game: &mut Game, typed: &str) -> Result<Reply> {
+    let line = game.scope().read(typed).map_err(|error| game.explain(typed, error))?;
+    let told = line.told.clone();
+    if line.plan.parts().iter().any(|part| part.turn().is_some())
+        || !line.rollers.is_empty()
+        || line.may_use_up()
+    {
+        let text = typed.to_owned();
+        return game.stage(typed, told, move |stage| stage.roll(&text));
     }
+    let (roller, plan) = (line.roller().or(game.playing_name().map(str::to_owned)), line.plan);
+    let outcomes = Recorder::new(&mut game.rng, told)
+        .roll_plan(&plan)
+        .map_err(|error| game.explain(typed, placed(error, &plan.source, typed)))?;
+    Ok(Reply { entries: vec![game.record_as(roller, &plan.source, outcomes)], message: None })
 }
 
 /// An error in the text that was `planned`, for the one that was typed.

@@ -2,7 +2,7 @@
 //! effects. Each is for the character in play or whoever's turn it is, unless it names others.
 
 mod answers;
-mod formulas;
+pub(super) mod formulas;
 mod health;
 mod particulars;
 mod played;
@@ -104,20 +104,20 @@ pub(super) const COMMANDS: &[Spelling<AimedCommand>] = &[
         "do",
         "NAME [N] [vs WHO]",
         "use a feature, an action or an item",
-        |game, words| Ok(game.with_told(words, |words| PlayCommand::Do(words.into()))),
+        |game, words| Ok(with_told(game, words, |words| PlayCommand::Do(words.into()))),
     ),
     Spelling::needing(
         "cast",
         "SPELL [SLOT] [vs WHO]",
         "cast a spell, and spend its slot",
-        |game, words| Ok(game.with_told(words, |words| PlayCommand::Cast(words.into()))),
+        |game, words| Ok(with_told(game, words, |words| PlayCommand::Cast(words.into()))),
     ),
     Spelling::allowing(
         "concentrate",
         "[DC] [adv|dis]",
         "roll the save that keeps a spell up",
         |game, words| {
-            game.aimed("concentrate", words, |words| {
+            aimed(game, "concentrate", words, |words| {
                 let (before, last) = last_word(words);
                 let (dc, mode) =
                     roll_mode(last).map_or((words, RollMode::Normal), |mode| (before, mode));
@@ -140,7 +140,7 @@ pub(super) const COMMANDS: &[Spelling<AimedCommand>] = &[
         "turn on an effect, feature or condition: bless, rage, prone",
         |game, words| {
             let (words, rounds) = duration(words);
-            game.switching("on", words, |words| {
+            switching(game, "on", words, |words| {
                 let (effect, earlier) = duration(words);
                 PlayCommand::On { effect: effect.into(), rounds: rounds.or(earlier) }
             })
@@ -150,7 +150,7 @@ pub(super) const COMMANDS: &[Spelling<AimedCommand>] = &[
         "off",
         "NAME [to WHO]",
         "turn off an effect, or end a spell",
-        |game, words| game.switching("off", words, |words| PlayCommand::Off(words.into())),
+        |game, words| switching(game, "off", words, |words| PlayCommand::Off(words.into())),
     ),
 ];
 
@@ -159,21 +159,21 @@ pub(super) const HEALTH: &[Spelling<AimedCommand>] = &[
         "damage",
         "FORMULA [TYPE] [crit] [to WHO]",
         "lose hit points, less resistances",
-        |game, words| game.aimed("damage", words, |words| Ok(PlayCommand::Damage(filled(words)?))),
+        |game, words| aimed(game, "damage", words, |words| Ok(PlayCommand::Damage(filled(words)?))),
     ),
     Spelling::needing("heal", "FORMULA [to WHO]", "regain hit points", |game, words| {
-        game.aimed("heal", words, |words| Ok(PlayCommand::Heal(filled(words)?)))
+        aimed(game, "heal", words, |words| Ok(PlayCommand::Heal(filled(words)?)))
     }),
     Spelling::needing("temp", "FORMULA [to WHO]", "gain temporary hit points", |game, words| {
-        game.aimed("temp", words, |words| Ok(PlayCommand::GainTemporary(filled(words)?)))
+        aimed(game, "temp", words, |words| Ok(PlayCommand::GainTemporary(filled(words)?)))
     }),
     Spelling::allowing("deathsave", "[adv|dis]", "make a death save", |game, words| {
-        game.aimed("deathsave", words, |words| {
+        aimed(game, "deathsave", words, |words| {
             Ok(PlayCommand::DeathSave(roll_mode(words).ok_or(Error::Arguments)?))
         })
     }),
     Spelling::allowing("hitdie", "[N]", "spend hit dice", |game, words| {
-        game.aimed("hitdie", words, |words| Ok(PlayCommand::SpendHitDice(number_or(words, 1)?)))
+        aimed(game, "hitdie", words, |words| Ok(PlayCommand::SpendHitDice(number_or(words, 1)?)))
     }),
     Spelling::needing(
         "rest",
@@ -228,53 +228,6 @@ fn split_targets<'w>(command: &str, words: &'w str) -> Result<(&'w str, Vec<Stri
 }
 
 impl Game {
-    fn with_told(&self, words: &str, command: impl FnOnce(&str) -> PlayCommand) -> AimedCommand {
-        let (words, told) = self.scope().split_told(words);
-        AimedCommand { told, ..command(&words).into() }
-    }
-
-    /// What the table says of a save here is for every save that the command brings.
-    fn aimed(
-        &self,
-        name: &str,
-        words: &str,
-        read: impl FnOnce(&str) -> Result<PlayCommand>,
-    ) -> Result<AimedCommand> {
-        let is_preset =
-            self.presets().iter().any(|row| fold(&row.preset.name) == fold(last_word(words).1));
-        let (words, mut told) = if is_preset {
-            (words.to_owned(), Told::default())
-        } else {
-            self.scope().split_told(words)
-        };
-        let (words, targets) = split_targets(name, &words)?;
-        told.verdicts
-            .iter_mut()
-            .filter(|_| targets.len() < 2)
-            .for_each(|settled| settled.who = None);
-        Ok(AimedCommand { command: read(words)?, targets, told })
-    }
-
-    /// An effect may have the preposition in its name, as protection from energy has.
-    fn switching(
-        &self,
-        name: &str,
-        words: &str,
-        read: impl FnOnce(&str) -> PlayCommand,
-    ) -> Result<AimedCommand> {
-        let is_own = self
-            .character()
-            .is_some_and(|sheet| sheet.effect_names().iter().any(|own| key(own) == key(words)));
-        let (effect, targets) = split_targets(name, words)?;
-        let is_name = !targets.is_empty()
-            && (is_own || crate::rules::book(self.edition()).switch(words).is_some());
-        Ok(if is_name {
-            read(words).into()
-        } else {
-            AimedCommand { targets, ..read(&filled(effect)?).into() }
-        })
-    }
-
     /// The start of a member's name at the end of a command's `words`, if one belongs there.
     pub(crate) fn member_being_typed<'w>(&self, command: &str, words: &'w str) -> Option<&'w str> {
         let typed = words.rsplit([' ', ',']).next().filter(|_| self.fight().is_on())?;
@@ -294,85 +247,125 @@ impl Game {
         };
         self.owed.iter().rfind(is_due)
     }
+}
 
-    /// The DC of a save for concentration and whose it is, where the command leaves those open.
-    fn concentration_save(
-        &self,
-        dc: Option<i64>,
-        targets: &[String],
-        told: &Told,
-    ) -> Result<(i32, Vec<String>)> {
-        let named = targets.first().and_then(|typed| self.scope().called(typed));
-        let owed = self.owed.iter().rev().find_map(|owed| match owed.roll {
-            Owed::Concentration { dc }
-                if named.as_ref().is_none_or(|who| who.name() == owed.character) =>
-            {
-                Some((dc, &owed.character))
-            }
-            _ => None,
-        });
-        match (dc, owed) {
-            (Some(dc), _) => Ok((within("the DC", dc, 0..=999)?, targets.to_vec())),
-            (None, Some((dc, who))) => Ok((dc, vec![who.clone()])),
-            (None, None) if !told.verdicts.is_empty() => Ok((10, targets.to_vec())),
-            (None, None) => Err(Error::Usage("/concentrate DC [adv|dis]".into())),
-        }
-    }
+fn with_told(game: &Game, words: &str, command: impl FnOnce(&str) -> PlayCommand) -> AimedCommand {
+    let (words, told) = game.scope().split_told(words);
+    AimedCommand { told, ..command(&words).into() }
+}
 
-    pub(super) fn execute_play(
-        &mut self,
-        AimedCommand { command, targets, told }: AimedCommand,
-    ) -> Result<Reply> {
-        use PlayCommand::*;
-        if let Do(words) | Cast(words) = &command
-            && let Some(answered) = self.answer(words, &told)
+/// What the table says of a save here is for every save that the command brings.
+fn aimed(
+    game: &Game,
+    name: &str,
+    words: &str,
+    read: impl FnOnce(&str) -> Result<PlayCommand>,
+) -> Result<AimedCommand> {
+    let is_preset =
+        game.presets().iter().any(|row| fold(&row.preset.name) == fold(last_word(words).1));
+    let (words, mut told) = if is_preset {
+        (words.to_owned(), Told::default())
+    } else {
+        game.scope().split_told(words)
+    };
+    let (words, targets) = split_targets(name, &words)?;
+    told.verdicts.iter_mut().filter(|_| targets.len() < 2).for_each(|settled| settled.who = None);
+    Ok(AimedCommand { command: read(words)?, targets, told })
+}
+
+/// An effect may have the preposition in its name, as protection from energy has.
+fn switching(
+    game: &Game,
+    name: &str,
+    words: &str,
+    read: impl FnOnce(&str) -> PlayCommand,
+) -> Result<AimedCommand> {
+    let is_own = game
+        .character()
+        .is_some_and(|sheet| sheet.effect_names().iter().any(|own| key(own) == key(words)));
+    let (effect, targets) = split_targets(name, words)?;
+    let is_name = !targets.is_empty()
+        && (is_own || crate::rules::book(game.edition()).switch(words).is_some());
+    Ok(if is_name {
+        read(words).into()
+    } else {
+        AimedCommand { targets, ..read(&filled(effect)?).into() }
+    })
+}
+
+/// The DC of a save for concentration and whose it is, where the command leaves those open.
+fn concentration_save(
+    game: &Game,
+    dc: Option<i64>,
+    targets: &[String],
+    told: &Told,
+) -> Result<(i32, Vec<String>)> {
+    let named = targets.first().and_then(|typed| game.scope().called(typed));
+    let owed = game.owed.iter().rev().find_map(|owed| match owed.roll {
+        Owed::Concentration { dc }
+            if named.as_ref().is_none_or(|who| who.name() == owed.character) =>
         {
-            return answered;
+            Some((dc, &owed.character))
         }
-        let (dc, targets) = match command {
-            Concentrate { dc, .. } => self.concentration_save(dc, &targets, &told)?,
-            _ => (0, targets),
-        };
-        let what = match &command {
-            Do(words) => words.clone(),
-            Cast(words) => format!("cast {words}"),
-            Concentrate { .. } => "concentration save".into(),
-            Damage(words) => format!(
-                "{words} damage{}",
-                if targets.is_empty() {
-                    String::new()
-                } else {
-                    format!(" to {}", targets.join(", "))
-                }
-            ),
-            Heal(_) => "healing".into(),
-            GainTemporary(_) => "temporary hit points".into(),
-            DeathSave(_) => "death save".into(),
-            SpendHitDice(_) => "hit dice".into(),
-            ShortRest { .. } => "short rest".into(),
-            LongRest => "long rest".into(),
-            Spend(words) => format!("spend {words}"),
-            Regain(words) => format!("regain {words}"),
-            On { effect, .. } => format!("{effect} on"),
-            Off(effect) => format!("{effect} off"),
-            Write(effect) => format!("effect {}", effect.name),
-        };
-        self.stage(&what, told, move |stage| match &command {
-            Do(words) => stage.use_something(words, false),
-            Cast(words) => stage.use_something(words, true),
-            Concentrate { mode, .. } => stage.concentrate(dc, *mode, &targets),
-            Damage(words) => stage.damage(words, &targets),
-            Heal(formula) => stage.help(Purpose::Healing, formula, &targets),
-            GainTemporary(formula) => stage.help(Purpose::Temporary, formula, &targets),
-            DeathSave(mode) => stage.death_save(*mode, &targets),
-            SpendHitDice(count) => stage.rest(None, *count, &targets),
-            ShortRest { hit_dice } => stage.rest(Some(Rest::Short), *hit_dice, &targets),
-            LongRest => stage.rest(Some(Rest::Long), 0, &targets),
-            Spend(words) => stage.count(words, -1),
-            Regain(words) => stage.count(words, 1),
-            On { effect, rounds } => stage.switch_on(effect, *rounds, &targets),
-            Off(effect) => stage.switch_off(effect, &targets),
-            Write(effect) => stage.write_effect(effect, &targets),
-        })
+        _ => None,
+    });
+    match (dc, owed) {
+        (Some(dc), _) => Ok((within("the DC", dc, 0..=999)?, targets.to_vec())),
+        (None, Some((dc, who))) => Ok((dc, vec![who.clone()])),
+        (None, None) if !told.verdicts.is_empty() => Ok((10, targets.to_vec())),
+        (None, None) => Err(Error::Usage("/concentrate DC [adv|dis]".into())),
     }
+}
+
+pub(super) fn execute(
+    game: &mut Game,
+    AimedCommand { command, targets, told }: AimedCommand,
+) -> Result<Reply> {
+    use PlayCommand::*;
+    if let Do(words) | Cast(words) = &command
+        && let Some(answered) = answers::answer(game, words, &told)
+    {
+        return answered;
+    }
+    let (dc, targets) = match command {
+        Concentrate { dc, .. } => concentration_save(game, dc, &targets, &told)?,
+        _ => (0, targets),
+    };
+    let what = match &command {
+        Do(words) => words.clone(),
+        Cast(words) => format!("cast {words}"),
+        Concentrate { .. } => "concentration save".into(),
+        Damage(words) => format!(
+            "{words} damage{}",
+            if targets.is_empty() { String::new() } else { format!(" to {}", targets.join(", ")) }
+        ),
+        Heal(_) => "healing".into(),
+        GainTemporary(_) => "temporary hit points".into(),
+        DeathSave(_) => "death save".into(),
+        SpendHitDice(_) => "hit dice".into(),
+        ShortRest { .. } => "short rest".into(),
+        LongRest => "long rest".into(),
+        Spend(words) => format!("spend {words}"),
+        Regain(words) => format!("regain {words}"),
+        On { effect, .. } => format!("{effect} on"),
+        Off(effect) => format!("{effect} off"),
+        Write(effect) => format!("effect {}", effect.name),
+    };
+    game.stage(&what, told, move |stage| match &command {
+        Do(words) => stage.use_something(words, false),
+        Cast(words) => stage.use_something(words, true),
+        Concentrate { mode, .. } => stage.concentrate(dc, *mode, &targets),
+        Damage(words) => stage.damage(words, &targets),
+        Heal(formula) => stage.help(Purpose::Healing, formula, &targets),
+        GainTemporary(formula) => stage.help(Purpose::Temporary, formula, &targets),
+        DeathSave(mode) => stage.death_save(*mode, &targets),
+        SpendHitDice(count) => stage.rest(None, *count, &targets),
+        ShortRest { hit_dice } => stage.rest(Some(Rest::Short), *hit_dice, &targets),
+        LongRest => stage.rest(Some(Rest::Long), 0, &targets),
+        Spend(words) => stage.count(words, -1),
+        Regain(words) => stage.count(words, 1),
+        On { effect, rounds } => stage.switch_on(effect, *rounds, &targets),
+        Off(effect) => stage.switch_off(effect, &targets),
+        Write(effect) => stage.write_effect(effect, &targets),
+    })
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::answers;
 use super::usage::Usage;
 use super::{AimedCommand, PlayCommand, Players};
 use crate::combat::{Act, Cost, Payment};
 use crate::engine::{self, Cause, Plan};
+use crate::game::tabletop::preview;
 use crate::game::{Error, Game, Result};
 use crate::narrate::{Describer, Summary, listed};
 use crate::rules::Refusal;
@@ -32,12 +34,13 @@ struct Rehearsal {
 impl Game {
     /// `None` unless the line is a command that makes up rolls of its own.
     pub(crate) fn preview(&self, line: &str) -> Option<Preview> {
-        if let Some(preview) = self.preview_tabletop(line) {
+        if let Some(preview) = preview::preview_tabletop(self, line) {
             return Some(preview);
         }
         let aimed = self.parse_play(line, ROLLING)?;
         if let PlayCommand::Concentrate { dc, mode } = aimed.command {
-            let (dc, who) = self.concentration_save(dc, &aimed.targets, &aimed.told).ok()?;
+            let (dc, who) =
+                super::concentration_save(self, dc, &aimed.targets, &aimed.told).ok()?;
             let who = who.first().map_or("me".into(), |who| self.scope().formula_name_of(who));
             let formula = format!("{who}.concentration_save vs {dc}{}", mode.suffix());
             return Some(Preview {
@@ -45,7 +48,7 @@ impl Game {
                 remark: "A failure ends concentration.".into(),
             });
         }
-        match self.rehearse(line, &aimed) {
+        match rehearse(self, line, &aimed) {
             Ok(Rehearsal { plan, remark }) => {
                 Some(Preview { formula: plan.map(|_| line.to_owned()), remark })
             }
@@ -62,7 +65,7 @@ impl Game {
 
     /// Why a command that rolls cannot be carried out, if that is so.
     pub(crate) fn refusal_of(&self, line: &str) -> Option<String> {
-        self.rehearse(line, &self.parse_play(line, ROLLING)?).err().map(|error| error.to_string())
+        rehearse(self, line, &self.parse_play(line, ROLLING)?).err().map(|error| error.to_string())
     }
 
     /// The plan of a formula as it is typed at the table, or of a command that rolls.
@@ -70,98 +73,94 @@ impl Game {
         let Some(aimed) = self.parse_play(line, ROLLING) else {
             return self.scope().read(line).map(|line| line.plan);
         };
-        let plan = self
-            .rehearse(line, &aimed)
+        let plan = rehearse(self, line, &aimed)
             .and_then(|rehearsal| rehearsal.plan.ok_or(Error::NothingTo("roll")));
         plan.map_err(|error| Cause::Rules(error.to_string()).at(Span::new(0, line.len())))
     }
+}
 
-    fn rehearse(
-        &self,
-        line: &str,
-        AimedCommand { command, targets, .. }: &AimedCommand,
-    ) -> Result<Rehearsal> {
-        let mut players = Players::new(self.scope(), None, self.has_draft());
-        let (act, text, remark) = match command {
-            PlayCommand::Do(words) | PlayCommand::Cast(words)
-                if let Some((offer, _)) = self.offer_for(words) =>
-            {
-                let name = capitalised(offer.usable.name.text());
-                match (players.usage(words, matches!(command, PlayCommand::Cast(_))), offer.other) {
-                    (Ok((Usage::Act(mut act), formula)), other) if offer.usable.is_rider() => {
-                        act.words.critical = offer.is_critical;
-                        if let Some(other) = other {
-                            act.targets = vec![players.anyone(other.text())?].into();
-                        }
-                        let hit = if offer.is_critical { "critical hit" } else { "hit" };
-                        (*act, formula, format!("{name} joins the {hit}."))
+fn rehearse(
+    game: &Game,
+    line: &str,
+    AimedCommand { command, targets, .. }: &AimedCommand,
+) -> Result<Rehearsal> {
+    let mut players = Players::new(game.scope(), None, game.has_draft());
+    let (act, text, remark) = match command {
+        PlayCommand::Do(words) | PlayCommand::Cast(words)
+            if let Some((offer, _)) = answers::offer_for(game, words) =>
+        {
+            let name = capitalised(offer.usable.name.text());
+            match (players.usage(words, matches!(command, PlayCommand::Cast(_))), offer.other) {
+                (Ok((Usage::Act(mut act), formula)), other) if offer.usable.is_rider() => {
+                    act.words.critical = offer.is_critical;
+                    if let Some(other) = other {
+                        act.targets = vec![players.anyone(other.text())?].into();
                     }
-                    _ => {
-                        return Ok(Rehearsal {
-                            plan: None,
-                            remark: format!("{name} answers the last roll."),
-                        });
-                    }
+                    let hit = if offer.is_critical { "critical hit" } else { "hit" };
+                    (*act, formula, format!("{name} joins the {hit}."))
+                }
+                _ => {
+                    return Ok(Rehearsal {
+                        plan: None,
+                        remark: format!("{name} answers the last roll."),
+                    });
                 }
             }
-            PlayCommand::Do(words) | PlayCommand::Cast(words) => {
-                match players.usage(words, matches!(command, PlayCommand::Cast(_)))? {
-                    (Usage::Act(act), formula) => {
-                        let remark = players.outlook(&act)?;
-                        (*act, formula, remark)
-                    }
-                    (Usage::Switch(who, option, _), _) => {
-                        let does = Describer::new(players.combat(), who, option.locals)
-                            .effect(option.switch.effect);
-                        return Ok(Rehearsal {
-                            plan: None,
-                            remark: format!("{}: {does}.", option.name),
-                        });
-                    }
-                    (Usage::Save(_), _) => {
-                        return Ok(Rehearsal {
-                            plan: None,
-                            remark: "A success ends the effect.".into(),
-                        });
-                    }
+        }
+        PlayCommand::Do(words) | PlayCommand::Cast(words) => {
+            match players.usage(words, matches!(command, PlayCommand::Cast(_)))? {
+                (Usage::Act(act), formula) => {
+                    let remark = players.outlook(&act)?;
+                    (*act, formula, remark)
+                }
+                (Usage::Switch(who, option, _), _) => {
+                    let does = Describer::new(players.combat(), who, option.locals)
+                        .effect(option.switch.effect);
+                    return Ok(Rehearsal {
+                        plan: None,
+                        remark: format!("{}: {does}.", option.name),
+                    });
+                }
+                (Usage::Save(_), _) => {
+                    return Ok(Rehearsal {
+                        plan: None,
+                        remark: "A success ends the effect.".into(),
+                    });
                 }
             }
-            PlayCommand::Damage(words) => {
-                let act = players.damage(words, targets)?;
-                let names = Vec::from_iter(act.targets.iter().map(|who| players.name(*who)));
-                (
-                    act,
-                    words.clone(),
-                    format!(
-                        "{} {} it.",
-                        names.join(", "),
-                        if names.len() == 1 { "takes" } else { "take" }
-                    ),
-                )
-            }
-            _ => return Err(Error::Arguments),
-        };
-        let combat = players.scene.combat;
-        let settled =
-            combat.settled(&act).map_err(|fault| turn::refusal_of(fault, &combat, &act))?;
-        let script = Script::of_act(
-            &Act { payment: Payment::Nothing, slot: Some(settled.usable.locals.slot), ..settled },
-            &text,
-            &combat,
-        )?;
-        let (usable, at_creature) =
-            (&act.usable, script.targets.iter().any(|target| !combat.is_dummy(*target)));
-        let has_odds = usable.has_dice()
-            || usable.activity.harms
-                && (at_creature || !combat.routines(act.actor, usable).is_empty());
-        let text = text.split(" vs ").next().unwrap_or_default();
-        Ok(Rehearsal {
-            plan: has_odds.then(|| {
-                Plan::of_turn(line, Arc::new(turn::Aimed::of_script(text, combat, script)))
-            }),
-            remark,
-        })
-    }
+        }
+        PlayCommand::Damage(words) => {
+            let act = players.damage(words, targets)?;
+            let names = Vec::from_iter(act.targets.iter().map(|who| players.name(*who)));
+            (
+                act,
+                words.clone(),
+                format!(
+                    "{} {} it.",
+                    names.join(", "),
+                    if names.len() == 1 { "takes" } else { "take" }
+                ),
+            )
+        }
+        _ => return Err(Error::Arguments),
+    };
+    let combat = players.scene.combat;
+    let settled = combat.settled(&act).map_err(|fault| turn::refusal_of(fault, &combat, &act))?;
+    let script = Script::of_act(
+        &Act { payment: Payment::Nothing, slot: Some(settled.usable.locals.slot), ..settled },
+        &text,
+        &combat,
+    )?;
+    let (usable, at_creature) =
+        (&act.usable, script.targets.iter().any(|target| !combat.is_dummy(*target)));
+    let has_odds = usable.has_dice()
+        || usable.activity.harms && (at_creature || !combat.routines(act.actor, usable).is_empty());
+    let text = text.split(" vs ").next().unwrap_or_default();
+    Ok(Rehearsal {
+        plan: has_odds
+            .then(|| Plan::of_turn(line, Arc::new(turn::Aimed::of_script(text, combat, script)))),
+        remark,
+    })
 }
 
 impl Players<'_> {

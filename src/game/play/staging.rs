@@ -160,90 +160,90 @@ impl Game {
             edition: self.edition(),
             is_drafting: self.has_draft(),
         };
-        self.stage_with(what, told, setting, Rc::new(direction), Answered::default())
+        stage_with(self, what, told, setting, Rc::new(direction), Answered::default())
     }
+}
 
-    pub(super) fn stage_with(
-        &mut self,
-        what: &str,
-        told: Told,
-        setting: Setting,
-        direction: Direction,
-        again: Answered,
-    ) -> Result<Reply> {
-        let (rng, parts) = (self.rng.twin(), (setting.clone(), direction.clone(), again.clone()));
-        let played = self.change(what, move |files| {
-            let ((present, fault), (setting, direction, again)) = (read_all(files), &parts);
-            let earlier = match &again.act {
-                Some(act) if !act.still_stands(&present) => {
-                    return Err(Error::Rules(crate::rules::Refusal::Overtaken));
-                }
-                Some(act) => present.clone().with(&act.before),
-                None => present.clone(),
-            };
-            let mut played =
-                setting.run(direction, &earlier, fault, (rng.twin(), told.clone()), again)?;
-            earlier.with(&played.after).write(&present, files)?;
-            if played.ends_fight {
-                files.end_fight()?;
+pub(super) fn stage_with(
+    game: &mut Game,
+    what: &str,
+    told: Told,
+    setting: Setting,
+    direction: Direction,
+    again: Answered,
+) -> Result<Reply> {
+    let (rng, parts) = (game.rng.twin(), (setting.clone(), direction.clone(), again.clone()));
+    let played = game.change(what, move |files| {
+        let ((present, fault), (setting, direction, again)) = (read_all(files), &parts);
+        let earlier = match &again.act {
+            Some(act) if !act.still_stands(&present) => {
+                return Err(Error::Rules(crate::rules::Refusal::Overtaken));
             }
-            // What they read back as is what an answer will find.
-            let (written, changed) = (read_all(files).0, &played.after.sheets);
-            let sheets = written
-                .sheets
-                .into_iter()
-                .filter(|sheet| changed.iter().any(|one| one.name() == sheet.name()));
-            played.after = Files { fight: written.fight, sheets: sheets.collect() };
-            Ok(played)
-        });
-        let mut played = played.map_err(|error| self.explain_absence(error))?;
-        self.rng = played.rng.twin();
-        let settled =
-            self.owed.iter().position(|owed| played.settles.as_ref() == Some(&owed.character));
-        match played.settles {
-            Some(_) => settled.into_iter().for_each(|place| drop(self.owed.remove(place))),
-            None => self.owed.clear(),
+            Some(act) => present.clone().with(&act.before),
+            None => present.clone(),
+        };
+        let mut played =
+            setting.run(direction, &earlier, fault, (rng.twin(), told.clone()), again)?;
+        earlier.with(&played.after).write(&present, files)?;
+        if played.ends_fight {
+            files.end_fight()?;
         }
-        self.owed.extend(played.owed.drain(..).rev());
-        let reply = Reply {
-            entries: Vec::from_iter(self.log(&played, &again)),
-            ..Reply::saying(&played.message)
-        };
-        self.answerable = Answerable::of(played, setting, direction, again);
-        self.steps.keeps_offers = true;
-        Ok(Reply { message: reply.message.filter(|message| !message.is_empty()), ..reply })
+        // What they read back as is what an answer will find.
+        let (written, changed) = (read_all(files).0, &played.after.sheets);
+        let sheets = written
+            .sheets
+            .into_iter()
+            .filter(|sheet| changed.iter().any(|one| one.name() == sheet.name()));
+        played.after = Files { fight: written.fight, sheets: sheets.collect() };
+        Ok(played)
+    });
+    let mut played = played.map_err(|error| explain_absence(game, error))?;
+    game.rng = played.rng.twin();
+    let settled =
+        game.owed.iter().position(|owed| played.settles.as_ref() == Some(&owed.character));
+    match played.settles {
+        Some(_) => settled.into_iter().for_each(|place| drop(game.owed.remove(place))),
+        None => game.owed.clear(),
     }
+    game.owed.extend(played.owed.drain(..).rev());
+    let reply = Reply {
+        entries: Vec::from_iter(log(game, &played, &again)),
+        ..Reply::saying(&played.message)
+    };
+    game.answerable = Answerable::of(played, setting, direction, again);
+    game.steps.keeps_offers = true;
+    Ok(Reply { message: reply.message.filter(|message| !message.is_empty()), ..reply })
+}
 
-    /// Of an act that is settled again, only the rolls that are new or have come out otherwise.
-    fn log(&mut self, played: &Played, again: &Answered) -> Option<crate::store::Entry> {
-        let earlier = again.act.iter().flat_map(|act| &act.outcomes);
-        let result = |one: &Outcome| {
-            (one.roll.detail.clone(), one.roll.total, one.verdict, one.taken, one.target.clone())
-        };
-        let is_new = |one: &&Outcome| !earlier.clone().any(|old| result(old) == result(one));
-        let outcomes = Vec::from_iter(played.outcomes.iter().filter(is_new).cloned());
-        let is_roll = |one: &Outcome| {
-            !one.roll.dice.is_empty()
-                || one.verdict.is_some()
-                || one.remarks.contains(&Remark::FromTable)
-        };
-        let first = outcomes.first().filter(|_| played.logs_all || outcomes.iter().any(is_roll))?;
-        let line = played.line.clone().unwrap_or_else(|| first.formula.to_string());
-        let roller = played.roller.clone().or(first.target.clone()).or(self.playing.clone());
-        Some(self.record_as(roller, &line, outcomes))
-    }
+/// Of an act that is settled again, only the rolls that are new or have come out otherwise.
+fn log(game: &mut Game, played: &Played, again: &Answered) -> Option<crate::store::Entry> {
+    let earlier = again.act.iter().flat_map(|act| &act.outcomes);
+    let result = |one: &Outcome| {
+        (one.roll.detail.clone(), one.roll.total, one.verdict, one.taken, one.target.clone())
+    };
+    let is_new = |one: &&Outcome| !earlier.clone().any(|old| result(old) == result(one));
+    let outcomes = Vec::from_iter(played.outcomes.iter().filter(is_new).cloned());
+    let is_roll = |one: &Outcome| {
+        !one.roll.dice.is_empty()
+            || one.verdict.is_some()
+            || one.remarks.contains(&Remark::FromTable)
+    };
+    let first = outcomes.first().filter(|_| played.logs_all || outcomes.iter().any(is_roll))?;
+    let line = played.line.clone().unwrap_or_else(|| first.formula.to_string());
+    let roller = played.roller.clone().or(first.target.clone()).or(game.playing.clone());
+    Some(game.record_as(roller, &line, outcomes))
+}
 
-    /// Says why someone is not there, if a file that cannot be read is the cause.
-    fn explain_absence(&self, error: Error) -> Error {
-        match error {
-            Error::NoCharacter => self.sheet().err().unwrap_or(Error::NoCharacter),
-            Error::Nobody(typed) => match self.store.find(&typed) {
-                Err(StoreError::NotFound { .. }) | Ok(_) if self.fight().is_on() => {
-                    self.fight().unknown(&typed).into()
-                }
-                found => found.err().map_or(Error::Nobody(typed), Error::from),
-            },
-            error => error,
-        }
+/// Says why someone is not there, if a file that cannot be read is the cause.
+fn explain_absence(game: &Game, error: Error) -> Error {
+    match error {
+        Error::NoCharacter => game.sheet().err().unwrap_or(Error::NoCharacter),
+        Error::Nobody(typed) => match game.store.find(&typed) {
+            Err(StoreError::NotFound { .. }) | Ok(_) if game.fight().is_on() => {
+                game.fight().unknown(&typed).into()
+            }
+            found => found.err().map_or(Error::Nobody(typed), Error::from),
+        },
+        error => error,
     }
 }

@@ -167,22 +167,22 @@ impl Game {
     pub(crate) fn is_anydice(&self, line: &str) -> bool {
         anydice::is_program(line) && !line.trim_start().starts_with('/') && self.plan(line).is_err()
     }
+}
 
-    pub(super) fn summarise_file(&mut self, path: PathBuf) -> Result<Reply> {
-        let text = read_program(&path)?;
-        let reply = self.summarise_program(&text)?;
-        self.hold_open(&text);
-        Ok(reply)
-    }
+pub(super) fn summarise_file(game: &mut Game, path: PathBuf) -> Result<Reply> {
+    let text = read_program(&path)?;
+    let reply = summarise_program(game, &text)?;
+    game.hold_open(&text);
+    Ok(reply)
+}
 
-    pub(super) fn summarise_program(&self, text: &str) -> Result<Reply> {
-        let odds = self.program(text)?.odds(Options::default(), &mut |_| true)?;
-        let notes: String = odds.notes.iter().map(|note| format!("\nNote: {note}")).collect();
-        Ok(Reply::saying(match odds.report.groups.is_empty() {
-            true => NO_OUTPUTS.to_owned(),
-            false => summary(&odds.report) + &notes,
-        }))
-    }
+pub(super) fn summarise_program(game: &Game, text: &str) -> Result<Reply> {
+    let odds = game.program(text)?.odds(Options::default(), &mut |_| true)?;
+    let notes: String = odds.notes.iter().map(|note| format!("\nNote: {note}")).collect();
+    Ok(Reply::saying(match odds.report.groups.is_empty() {
+        true => NO_OUTPUTS.to_owned(),
+        false => summary(&odds.report) + &notes,
+    }))
 }
 
 pub(crate) const NO_OUTPUTS: &str = "The program has no outputs.";

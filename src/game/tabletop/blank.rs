@@ -2,6 +2,7 @@
 
 use super::{TabletopCommand, stats};
 use crate::character::{Refusal, Rest, random_name};
+use crate::game::characters;
 use crate::game::spelling::Spelling;
 use crate::game::words::{around, first_word, last_word, optional, splits};
 use crate::game::{Error, Game, Reply, Result};
@@ -120,98 +121,6 @@ impl Game {
         if self.has_draft() { Err(Error::WorkshopOpen) } else { Ok(()) }
     }
 
-    pub(super) fn parse_for_blank(
-        &self,
-        name: &str,
-        words: &str,
-    ) -> Option<Result<TabletopCommand>> {
-        if let Some((before, after)) = around(words, "--blank").filter(|_| name == "new") {
-            let sheet_name = [before, after].join(" ");
-            return Some(match sheet_name.split_whitespace().any(|word| word.starts_with("--")) {
-                true => Err(Error::Usage("/new [NAME] --blank".into())),
-                false => {
-                    Ok(TabletopCommand::Blank(BlankCommand::Start(optional(sheet_name.trim()))))
-                }
-            });
-        }
-        if let Some(spelling) = WHILE_NEW.iter().find(|spelling| spelling.help.name == name) {
-            self.blank_draft.as_ref()?;
-            return Some(spelling.parse(self, words).map(TabletopCommand::Blank));
-        }
-        let spelling = IN_PLAY.iter().find(|spelling| spelling.help.name == name)?;
-        self.blank_sheet().map(|_| spelling.parse(self, words))
-    }
-
-    pub(super) fn execute_blank(&mut self, command: BlankCommand) -> Result<Reply> {
-        Ok(Reply::saying(match command {
-            BlankCommand::Start(name) => {
-                let sheet = BlankSheet::new(&name.unwrap_or_else(|| random_name(&mut self.rng)))?;
-                let message = format!("{}: a blank sheet. /keep [NAME] saves it.", sheet.name());
-                (self.draft, self.blank_draft) = (None, Some(sheet));
-                message
-            }
-            BlankCommand::Keep { name, replace } => {
-                let draft = self.blank_draft.as_ref().ok_or(Error::NoWorkshop)?;
-                let sheet = draft.renamed(name.as_deref().unwrap_or(draft.name()))?;
-                let name = sheet.name().to_owned();
-                self.save_sheet(sheet.into(), replace).map_err(|error| match error {
-                    Error::Store(StoreError::Taken(name)) => Error::NameTaken(name),
-                    other => other,
-                })?;
-                self.blank_draft = None;
-                format!("Playing {name}. Fill the sheet as in /stat wits 3 and /counter luck 5.")
-            }
-            BlankCommand::Cancel => {
-                let draft = self.blank_draft.take().ok_or(Error::NoWorkshop)?;
-                format!("{} was not saved.", draft.name())
-            }
-            BlankCommand::Show => self.blank_text(self.blank_sheet().ok_or(Error::NoCharacter)?),
-            BlankCommand::Rename(name) => {
-                let name = self.edit_blank("set name", move |sheet| {
-                    *sheet = sheet.renamed(&name)?;
-                    Ok(sheet.name().to_owned())
-                })?;
-                format!("name: {}", self.playing.insert(name))
-            }
-            BlankCommand::Copy(name) => {
-                let sheet = self.blank_to_edit()?;
-                let message = format!("Playing {name}, a copy of {}.", sheet.name());
-                self.save_sheet(sheet.renamed(&name)?.into(), false)?;
-                message
-            }
-            BlankCommand::Counter { name, max, rest } => {
-                let what = format!("counter {name}");
-                self.edit_blank(&what, move |sheet| sheet.put_counter(&name, &max, rest))?
-                    .to_string()
-            }
-            BlankCommand::Rest(rest) => {
-                match &self
-                    .edit_blank(&format!("{rest} rest"), move |sheet| Ok(sheet.rest(rest)))?[..]
-                {
-                    [] => format!(
-                        "A {rest} rest refills nothing; /counter NAME MAX {rest} changes that."
-                    ),
-                    refilled => Vec::from_iter(refilled.iter().map(ToString::to_string)).join(", "),
-                }
-            }
-        }))
-    }
-
-    fn blank_to_edit(&self) -> Result<&BlankSheet> {
-        self.check_no_draft()?;
-        self.blank_sheet().ok_or(Error::NoCharacter)
-    }
-
-    /// Changes the blank sheet in play.
-    pub(in crate::game) fn edit_blank<T>(
-        &mut self,
-        what: &str,
-        edit: impl Fn(&mut BlankSheet) -> Result<T, Refusal> + 'static,
-    ) -> Result<T> {
-        let name = self.blank_to_edit()?.name().to_owned();
-        self.change(what, move |files| files.edit_blank(&name, |sheet| Ok(sheet.edit(&edit)?)))
-    }
-
     /// The whole sheet as plain text.
     pub(crate) fn blank_text(&self, sheet: &BlankSheet) -> String {
         let stats = self.stats(sheet).into_iter().map(|row| {
@@ -232,4 +141,92 @@ impl Game {
         let sections = filled.map(|(title, rows)| format!("\n\n{title}\n{rows}"));
         format!("{}, {}{}", sheet.name(), BlankSheet::SUMMARY, sections.collect::<String>())
     }
+}
+
+pub(super) fn parse_for_blank(
+    game: &Game,
+    name: &str,
+    words: &str,
+) -> Option<Result<TabletopCommand>> {
+    if let Some((before, after)) = around(words, "--blank").filter(|_| name == "new") {
+        let sheet_name = [before, after].join(" ");
+        return Some(match sheet_name.split_whitespace().any(|word| word.starts_with("--")) {
+            true => Err(Error::Usage("/new [NAME] --blank".into())),
+            false => Ok(TabletopCommand::Blank(BlankCommand::Start(optional(sheet_name.trim())))),
+        });
+    }
+    if let Some(spelling) = WHILE_NEW.iter().find(|spelling| spelling.help.name == name) {
+        game.blank_draft.as_ref()?;
+        return Some(spelling.parse(game, words).map(TabletopCommand::Blank));
+    }
+    let spelling = IN_PLAY.iter().find(|spelling| spelling.help.name == name)?;
+    game.blank_sheet().map(|_| spelling.parse(game, words))
+}
+
+pub(super) fn execute(game: &mut Game, command: BlankCommand) -> Result<Reply> {
+    Ok(Reply::saying(match command {
+        BlankCommand::Start(name) => {
+            let sheet = BlankSheet::new(&name.unwrap_or_else(|| random_name(&mut game.rng)))?;
+            let message = format!("{}: a blank sheet. /keep [NAME] saves it.", sheet.name());
+            (game.draft, game.blank_draft) = (None, Some(sheet));
+            message
+        }
+        BlankCommand::Keep { name, replace } => {
+            let draft = game.blank_draft.as_ref().ok_or(Error::NoWorkshop)?;
+            let sheet = draft.renamed(name.as_deref().unwrap_or(draft.name()))?;
+            let name = sheet.name().to_owned();
+            characters::save_sheet(game, sheet.into(), replace).map_err(|error| match error {
+                Error::Store(StoreError::Taken(name)) => Error::NameTaken(name),
+                other => other,
+            })?;
+            game.blank_draft = None;
+            format!("Playing {name}. Fill the sheet as in /stat wits 3 and /counter luck 5.")
+        }
+        BlankCommand::Cancel => {
+            let draft = game.blank_draft.take().ok_or(Error::NoWorkshop)?;
+            format!("{} was not saved.", draft.name())
+        }
+        BlankCommand::Show => game.blank_text(game.blank_sheet().ok_or(Error::NoCharacter)?),
+        BlankCommand::Rename(name) => {
+            let name = edit_blank(game, "set name", move |sheet| {
+                *sheet = sheet.renamed(&name)?;
+                Ok(sheet.name().to_owned())
+            })?;
+            format!("name: {}", game.playing.insert(name))
+        }
+        BlankCommand::Copy(name) => {
+            let sheet = blank_to_edit(game)?;
+            let message = format!("Playing {name}, a copy of {}.", sheet.name());
+            characters::save_sheet(game, sheet.renamed(&name)?.into(), false)?;
+            message
+        }
+        BlankCommand::Counter { name, max, rest } => {
+            let what = format!("counter {name}");
+            edit_blank(game, &what, move |sheet| sheet.put_counter(&name, &max, rest))?.to_string()
+        }
+        BlankCommand::Rest(rest) => {
+            match &edit_blank(game, &format!("{rest} rest"), move |sheet| Ok(sheet.rest(rest)))?[..]
+            {
+                [] => {
+                    format!("A {rest} rest refills nothing; /counter NAME MAX {rest} changes that.")
+                }
+                refilled => Vec::from_iter(refilled.iter().map(ToString::to_string)).join(", "),
+            }
+        }
+    }))
+}
+
+fn blank_to_edit(game: &Game) -> Result<&BlankSheet> {
+    game.check_no_draft()?;
+    game.blank_sheet().ok_or(Error::NoCharacter)
+}
+
+/// Changes the blank sheet in play.
+pub(in crate::game) fn edit_blank<T>(
+    game: &mut Game,
+    what: &str,
+    edit: impl Fn(&mut BlankSheet) -> Result<T, Refusal> + 'static,
+) -> Result<T> {
+    let name = blank_to_edit(game)?.name().to_owned();
+    game.change(what, move |files| files.edit_blank(&name, |sheet| Ok(sheet.edit(&edit)?)))
 }

@@ -1,10 +1,10 @@
 //! Commands for any game: pushing a roll, decks, stats and blank sheets.
 
-mod blank;
+pub(super) mod blank;
 mod counters;
-mod decks;
+pub(super) mod decks;
 mod names;
-mod preview;
+pub(super) mod preview;
 mod push;
 mod stats;
 
@@ -54,25 +54,23 @@ pub(super) const COMMANDS: &[Spelling<TabletopCommand>] = &[
     }),
 ];
 
-impl Game {
-    /// The commands that every sheet has, where they mean more than the fifth edition makes of them.
-    pub(super) fn parse_for_any_game(
-        &self,
-        name: &str,
-        words: &str,
-    ) -> Option<Result<TabletopCommand>> {
-        let counter =
-            || Some(self.parse_counter_change(name, words)?.map(TabletopCommand::Counter));
-        counter().or_else(|| self.parse_for_blank(name, words))
-    }
+/// The commands that every sheet has, where they mean more than the fifth edition makes of them.
+pub(super) fn parse_for_any_game(
+    game: &Game,
+    name: &str,
+    words: &str,
+) -> Option<Result<TabletopCommand>> {
+    let counter =
+        || Some(counters::parse_counter_change(game, name, words)?.map(TabletopCommand::Counter));
+    counter().or_else(|| blank::parse_for_blank(game, name, words))
+}
 
-    pub(super) fn execute_tabletop(&mut self, command: TabletopCommand) -> Result<Reply> {
-        match command {
-            TabletopCommand::Push(command) => self.push(command),
-            TabletopCommand::Deck(command) => self.execute_deck(command),
-            TabletopCommand::Stat(stat) => self.set_stat(stat),
-            TabletopCommand::Counter(command) => self.change_counter(command),
-            TabletopCommand::Blank(command) => self.execute_blank(command),
-        }
+pub(super) fn execute(game: &mut Game, command: TabletopCommand) -> Result<Reply> {
+    match command {
+        TabletopCommand::Push(command) => push::push(game, command),
+        TabletopCommand::Deck(command) => decks::execute(game, command),
+        TabletopCommand::Stat(stat) => stats::set_stat(game, stat),
+        TabletopCommand::Counter(command) => counters::change_counter(game, command),
+        TabletopCommand::Blank(command) => blank::execute(game, command),
     }
 }

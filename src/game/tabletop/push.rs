@@ -83,29 +83,29 @@ impl Game {
         let all: Vec<_> = entry.rolls.iter().filter_map(pushable).collect();
         if all.is_empty() { Err(Error::Push(engine::Cause::CannotPush.into())) } else { Ok(all) }
     }
+}
 
-    pub(super) fn to_push(&self, command: &PushCommand) -> Result<Pushable> {
-        let last = || {
-            let entries = self.store.history().last(LOOKED_BACK)?;
-            let roll = entries.into_iter().rfind(|entry| !entry.is_command());
-            roll.ok_or(Error::NothingTo("push"))
-        };
-        let entry = command.entry.as_deref().cloned().map_or_else(last, Ok)?;
-        self.pushable(&entry)?.pop().ok_or(Error::NothingTo("push"))
-    }
+pub(super) fn to_push(game: &Game, command: &PushCommand) -> Result<Pushable> {
+    let last = || {
+        let entries = game.store.history().last(LOOKED_BACK)?;
+        let roll = entries.into_iter().rfind(|entry| !entry.is_command());
+        roll.ok_or(Error::NothingTo("push"))
+    };
+    let entry = command.entry.as_deref().cloned().map_or_else(last, Ok)?;
+    game.pushable(&entry)?.pop().ok_or(Error::NothingTo("push"))
+}
 
-    pub(super) fn push(&mut self, command: PushCommand) -> Result<Reply> {
-        let pushable = self.to_push(&command)?;
-        let message = format!("Rolled {} again.", pushable.told(&command.pick)?);
-        let push = pushable.push(&command.pick)?;
-        let outcomes = Recorder::new(&mut self.rng, command.told).roll_push(&push);
-        let outcomes = outcomes.map_err(|cause| Error::Push(cause.into()))?;
-        let Entry { character, line, rolls, .. } = pushable.entry;
-        let call = rolls.into_iter().find_map(|roll| roll.call);
-        let pushed =
-            |roll| LoggedRoll { role: Some(LoggedRoll::PUSH.into()), call: call.clone(), ..roll };
-        let entry = Entry::new(Timestamp::now(), character, line, logged(outcomes).map(pushed));
-        let entry = self.record(entry);
-        Ok(Reply { entries: vec![entry], ..Reply::saying(message) })
-    }
+pub(super) fn push(game: &mut Game, command: PushCommand) -> Result<Reply> {
+    let pushable = to_push(game, &command)?;
+    let message = format!("Rolled {} again.", pushable.told(&command.pick)?);
+    let push = pushable.push(&command.pick)?;
+    let outcomes = Recorder::new(&mut game.rng, command.told).roll_push(&push);
+    let outcomes = outcomes.map_err(|cause| Error::Push(cause.into()))?;
+    let Entry { character, line, rolls, .. } = pushable.entry;
+    let call = rolls.into_iter().find_map(|roll| roll.call);
+    let pushed =
+        |roll| LoggedRoll { role: Some(LoggedRoll::PUSH.into()), call: call.clone(), ..roll };
+    let entry = Entry::new(Timestamp::now(), character, line, logged(outcomes).map(pushed));
+    let entry = game.record(entry);
+    Ok(Reply { entries: vec![entry], ..Reply::saying(message) })
 }

@@ -1,8 +1,11 @@
 //! Numbers that a player names. On a fifth-edition sheet, each is one of its own presets.
 
+use super::blank;
 use crate::character::{Preset, Refusal};
 use crate::engine::{self, Scope};
+use crate::game::entries;
 use crate::game::names::Names;
+use crate::game::presets;
 use crate::game::presets::Owner;
 use crate::game::words::first_word;
 use crate::game::{EntryKind, Error, Game, Reply, Result};
@@ -38,50 +41,50 @@ fn value_of(stat: &Preset, scope: &dyn Scope) -> Result<i64> {
 }
 
 impl Game {
-    /// A stat outlasts the open file of formulas, so it cannot use that one's names.
-    fn saved_scope(&self) -> Names<'_> {
-        Names { file: None, ..self.scope() }
-    }
-
-    pub(super) fn set_stat(&mut self, stat: Preset) -> Result<Reply> {
-        let (name, what) = (stat.name.clone(), format!("stat {}", stat.name));
-        if self.blank_sheet().is_none() {
-            self.sheet_to_edit()?;
-            self.check_name_is_free(&name, EntryKind::Preset)?;
-            let value = value_of(&stat, &self.saved_scope())?;
-            let old = self.edit_presets(Owner::Character, &what, move |presets| {
-                Ok(presets.put(stat.clone()))
-            })?;
-            let was = old.map(|old| format!(" (was {})", old.formula)).unwrap_or_default();
-            return Ok(Reply::saying(format!("{name} {value}{was}")));
-        }
-        // Only the sheet as it would be shows a stat that comes round to itself.
-        let mut changed = self.blank_sheet().cloned();
-        changed.iter_mut().for_each(|sheet| _ = sheet.stats.put(stat.clone()));
-        value_of(&stat, &Names { blank: changed.as_ref(), ..self.saved_scope() })?;
-        let before = self.numbers();
-        self.edit_blank(&what, move |sheet| Ok(sheet.stats.put(stat.clone())))?;
-        // The stat itself is told first, and then all that followed it.
-        let mut told = self.numbers();
-        let is_own = |number: &String| first_word(number).0 == name;
-        told.retain(|number| is_own(number) || !before.contains(number));
-        told.sort_by_key(|number| !is_own(number));
-        Ok(Reply::saying(told.join(", ")))
-    }
-
-    /// Each stat and counter of the blank sheet in play, with its value.
-    fn numbers(&self) -> Vec<String> {
-        let Some(sheet) = self.blank_sheet() else { return Vec::new() };
-        let stat = |row: StatRow| format!("{} {}", row.stat.name, row.shown());
-        let counters = sheet.counters.iter().map(ToString::to_string);
-        self.stats(sheet).into_iter().map(stat).chain(counters).collect()
-    }
-
     pub(crate) fn stats<'s>(&self, sheet: &'s BlankSheet) -> Vec<StatRow<'s>> {
-        let scope = Names { character: None, blank: Some(sheet), ..self.saved_scope() };
+        let scope = Names { character: None, blank: Some(sheet), ..saved_scope(self) };
         let value = |stat: &Preset| stat.formula.parse().or_else(|_| value_of(stat, &scope)).ok();
         sheet.stats.iter().map(|stat| StatRow { stat, value: value(stat) }).collect()
     }
+}
+
+/// A stat outlasts the open file of formulas, so it cannot use that one's names.
+fn saved_scope(game: &Game) -> Names<'_> {
+    Names { file: None, ..game.scope() }
+}
+
+pub(super) fn set_stat(game: &mut Game, stat: Preset) -> Result<Reply> {
+    let (name, what) = (stat.name.clone(), format!("stat {}", stat.name));
+    if game.blank_sheet().is_none() {
+        game.sheet_to_edit()?;
+        entries::check_name_is_free(game, &name, EntryKind::Preset)?;
+        let value = value_of(&stat, &saved_scope(game))?;
+        let old = presets::edit_presets(game, Owner::Character, &what, move |presets| {
+            Ok(presets.put(stat.clone()))
+        })?;
+        let was = old.map(|old| format!(" (was {})", old.formula)).unwrap_or_default();
+        return Ok(Reply::saying(format!("{name} {value}{was}")));
+    }
+    // Only the sheet as it would be shows a stat that comes round to itself.
+    let mut changed = game.blank_sheet().cloned();
+    changed.iter_mut().for_each(|sheet| _ = sheet.stats.put(stat.clone()));
+    value_of(&stat, &Names { blank: changed.as_ref(), ..saved_scope(game) })?;
+    let before = numbers(game);
+    blank::edit_blank(game, &what, move |sheet| Ok(sheet.stats.put(stat.clone())))?;
+    // The stat itself is told first, and then all that followed it.
+    let mut told = numbers(game);
+    let is_own = |number: &String| first_word(number).0 == name;
+    told.retain(|number| is_own(number) || !before.contains(number));
+    told.sort_by_key(|number| !is_own(number));
+    Ok(Reply::saying(told.join(", ")))
+}
+
+/// Each stat and counter of the blank sheet in play, with its value.
+fn numbers(game: &Game) -> Vec<String> {
+    let Some(sheet) = game.blank_sheet() else { return Vec::new() };
+    let stat = |row: StatRow| format!("{} {}", row.stat.name, row.shown());
+    let counters = sheet.counters.iter().map(ToString::to_string);
+    game.stats(sheet).into_iter().map(stat).chain(counters).collect()
 }
 
 impl StatRow<'_> {
