@@ -139,7 +139,12 @@ impl Combat {
     pub(super) fn suspended_conditions(&self, who: Id) -> Set<Condition> {
         let mut conditions = Set::default();
         self.each_effect(who, |bound| {
-            for clause in bound.effect.clauses.iter().filter(|_| bound.active().is_some()) {
+            for clause in bound
+                .effect
+                .clauses
+                .iter()
+                .filter(|clause| bound.active().is_some() || !clause.test.is_empty())
+            {
                 if let Change::Defend(protection) = &clause.change
                     && self.holds(&clause.test, &bound.context(&Context::of(who)))
                 {

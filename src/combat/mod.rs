@@ -17,8 +17,10 @@ mod notation;
 mod numbers;
 pub(crate) mod odds;
 mod play;
+mod price;
 mod probe;
 mod profile;
+mod settle;
 mod stat_block;
 mod strokes;
 mod term;
@@ -46,7 +48,7 @@ pub(crate) use probe::{Probe, Seen};
 pub(crate) use profile::{
     Base, CheckBase, Counter, Nature, Passive, Profile, Refill, SwitchOption,
 };
-pub(crate) use term::{Amount, Limited, Pair, Term, Terms, Unit, read_label, units};
+pub(crate) use term::{Amount, Limited, Pair, Term, Terms, Unit, units};
 pub(crate) use usable::{Cost, Kind, Usable, Weapon, Wielding};
 
 use crate::rules::{Effect, Moment, Name, Set};

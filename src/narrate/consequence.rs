@@ -55,10 +55,11 @@ impl Describer<'_> {
                     (Some(name), changes) if changes.is_empty() => {
                         listed([spaced(name), bearer.effect(effect)], " ")
                     }
-                    (None, changes) if changes.is_empty() => {
-                        listed(["the effect lasts".into(), bearer.effect(effect)], " ")
-                    }
-                    (Some(name), _) => format!("{} ({})", spaced(name), bearer.effect(effect)),
+                    (None, changes) if changes.is_empty() => match bearer.effect(effect) {
+                        time if time.is_empty() => "it takes hold".into(),
+                        time => format!("the effect lasts {time}"),
+                    },
+                    (Some(name), _) => self.defined(name, &bearer.effect(effect)),
                     (None, _) => bearer.effect(effect),
                 }
             }
@@ -111,6 +112,9 @@ impl Describer<'_> {
                 format!("removes {} of exhaustion", counted(-levels, "level"))
             }
             Consequence::End(Removal::All(all)) => format!("ends {}", joined(&names(all))),
+            Consequence::End(Removal::OneOf(all)) if let [kind] = all[..] => {
+                format!("ends one of the {} on {}", spaced(kind), target.name())
+            }
             Consequence::End(Removal::OneOf(all)) => format!("ends one of {}", either(&names(all))),
             Consequence::End(Removal::OneEffect(all)) => {
                 format!("ends one effect that brings {}", either(&names(all)))

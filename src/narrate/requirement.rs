@@ -2,6 +2,7 @@
 
 use super::{Describer, Party, dice_and_kind, either, factored, listed, spaced};
 use crate::engine::NoNames;
+use crate::rules::Wording;
 use crate::rules::{
     Condition, Formula, Name, Quantity, Requirement, Size, State, Subject, Tag, Test, Trait,
     Variable, WithNumbers, worked_out,
@@ -83,6 +84,17 @@ impl Describer<'_> {
             .strip_suffix(" / 2")
             .filter(is_named)
             .map_or(words.to_owned(), |whole| format!("half {whole}"))
+    }
+
+    pub(super) fn wording(&self, wording: &Wording) -> String {
+        let number = |formula: &Formula| match formula.text() {
+            "dc" if !self.is_general => self.combat.usual_dc(&self.context).to_string(),
+            _ => self.formula(formula),
+        };
+        let words = wording.0.iter().flat_map(|(words, formula)| {
+            [words.clone(), formula.as_ref().map(number).unwrap_or_default()]
+        });
+        String::from_iter(words).replace(&format!("DC {} ", self.variable(Variable::Dc)), "")
     }
 
     pub(super) fn variable(&self, variable: Variable) -> String {

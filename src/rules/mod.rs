@@ -7,6 +7,7 @@ mod book;
 mod check;
 mod class;
 mod content;
+mod damage_label;
 mod effect;
 mod error;
 mod facts;
@@ -37,6 +38,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod wiring;
+mod wording;
 
 pub(crate) use activity::{
     Activity, Answer, Area, Attack, Consequence, Cue, Edge, Moment, Reach, Removal, Routine,
@@ -47,6 +49,7 @@ pub(crate) use book::Book;
 pub(crate) use check::Check;
 pub(crate) use class::Class;
 pub(crate) use content::Mistake;
+pub(crate) use damage_label::DamageLabel;
 pub(crate) use effect::{
     Change, Clause, Defence, Duration, Effect, Ending, Protection, Quality, Target, changed_score,
     rounds_after,
@@ -82,3 +85,4 @@ pub(crate) use terms::{
     TOP_LEVEL, TargetKind,
 };
 pub(crate) use wiring::Wiring;
+pub(crate) use wording::Wording;

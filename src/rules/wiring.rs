@@ -2,6 +2,7 @@
 //! do nothing, in silence.
 
 use super::Monster;
+use super::Wording;
 use super::{
     Activity, Answer, Book, Change, Consequence, Effect, Feature, Formula, Name, Reach, Refusal,
     Removal, Requirement, Step, Table, Tag, Test, Variable, formula_name, key, names_in,
@@ -10,13 +11,14 @@ use super::{
 type Checked = Result<(), Refusal>;
 
 /// Words that mean something without any entry of their name.
-const WORDS: [&str; 14] = [
+const WORDS: [&str; 15] = [
     "choice",
     "this",
     "drained",
     "curses",
     "diseases",
     "shifts",
+    "spells",
     "armour",
     "heavy armour",
     "shield",
@@ -55,6 +57,7 @@ impl<'e> Wiring<'e> {
         }
         self.formulas.extend(&effect.charges);
         self.wanted.extend(&effect.keeps);
+        self.formulas.extend(effect.told.iter().flat_map(Wording::formulas));
         self.requirement(&effect.seal);
         self.give(effect.grants.iter().map(|(name, _)| name.text()));
         effect.activities().for_each(|activity| self.activity(activity));
@@ -64,6 +67,7 @@ impl<'e> Wiring<'e> {
         self.give(activity.choices.iter().map(|choice| choice.text()));
         self.requirement(&activity.only);
         self.formulas.extend(&activity.most_amount);
+        self.formulas.extend(activity.told.iter().flat_map(Wording::formulas));
         for (most, test) in &activity.limits {
             self.formulas.push(most);
             self.requirement(test);

@@ -108,8 +108,14 @@ impl<H: Host> Play<'_, H> {
         self.settle();
     }
 
-    /// Outside a fight a line is a turn, and so ends what only kept count for that.
+    /// Outside a fight a line is a turn, and so ends what only kept count for that. Armour is put on
+    /// between lines.
     pub(crate) fn end_line(&mut self) {
+        for who in self.combat.ids() {
+            if self.combat.profile(who).present.contains(&name!("armour")) {
+                self.end_on(who, Ending::Armour);
+            }
+        }
         let is_over = |one: &ActiveEffect| {
             !one.is_listed() && one.effect.endings.duration == Some(Duration::ThisTurn)
         };

@@ -285,10 +285,11 @@ impl<H: Host> Play<'_, H> {
                 if let Some(name) = chosen.or(present.next()) {
                     // Of a whole kind, such as curses, only the first goes.
                     let is_single = matches!(removal, Removal::OneEffect(_));
-                    let is_it = |one: &&ActiveEffect| {
-                        one.effect.is_among(name) || is_single && one.brings(name)
-                    };
-                    match self.combat[target].effects.iter().find(is_it).copied() {
+                    let is_it =
+                        |one: &&ActiveEffect| one.is_among(name) || is_single && one.brings(name);
+                    let fitting = self.combat[target].effects.iter().filter(is_it);
+                    match fitting.min_by_key(|one| context.locals.choice != Some(one.name)).copied()
+                    {
                         Some(first) => self.end_where(target, |one| {
                             (one.name, one.source) == (first.name, first.source)
                         }),

@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 pub(crate) use step::{Answer, Attack, Consequence, Edge, Removal, Save, Step, Strike};
 
+use super::Wording;
 use super::from_text::from_text;
 use super::input::{choices, lines};
 use super::reader::{Reader, Reads};
@@ -175,6 +176,8 @@ pub(crate) struct Activity {
     /// The highest amount that the player can type.
     pub most_amount: Option<Formula>,
     pub passes_seals: bool,
+    /// Sentences that describe it, in place of those made from its steps.
+    pub told: Vec<Wording>,
     /// Whether dispelling leaves its caster able to do it again.
     pub resists_dispelling: bool,
     /// The level of the spell that it counts as, though it is none of the book's.

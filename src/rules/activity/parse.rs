@@ -5,6 +5,7 @@ use super::{
     Activity, Again, Area, Cue, LongerSpell, Moment, Part, Reach, Routine, RoutinePart, Shape,
     Step, Time, parts,
 };
+use crate::rules::Wording;
 use crate::rules::input::number;
 use crate::rules::{Duration, Name, Refusal, Requirement, Set, Trait};
 
@@ -109,6 +110,7 @@ impl Reader {
             }
             ("magical", "") => activity.tags |= Trait::Magical,
             ("teleports", "") => activity.tags |= Trait::Teleport,
+            ("told", _) => activity.told.push(Wording::read(rest)?),
             ("no", "dispelling") => activity.resists_dispelling = true,
             ("as", _) if let Some(level) = rest.strip_prefix("spell ") => {
                 activity.spell_level = Some(number("a spell's level", level, 0..=9)? as u8)

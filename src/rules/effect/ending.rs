@@ -32,6 +32,7 @@ Woken = "woken",
 Freed = "freed",
 /// When its bearer aims a spell or any harm at a foe.
 Hostile = "hostile",
+Armour = "armour" | "armor",
     }
 }
 

@@ -22,6 +22,7 @@ pub(crate) use target::Target;
 use super::Reads;
 use super::Requirement;
 use super::TargetKind;
+use super::Wording;
 use super::input::choices;
 use super::{Activity, Condition, Formula, Moment, Name, Refusal, Set, Time, name};
 
@@ -114,6 +115,8 @@ pub(crate) struct Effect {
     pub grants: Vec<(Name, Activity)>,
     /// The actions and traits of its own that its bearer still has in a shape.
     pub keeps: Vec<Name>,
+    /// What it does, in place of the words made from its parts.
+    pub told: Option<Wording>,
     /// What must be true of an act for its seal to stop that.
     pub seal: Requirement,
     /// The `amount` that it starts with, and ends without.

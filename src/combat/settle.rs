@@ -1,0 +1,211 @@
+//! Settles what an act leaves open, and refuses one that cannot be done.
+
+use smallvec::SmallVec;
+
+use super::{Act, Combat, Context, Cost, Fault, Id, Kind, Locals, Nature, Payment, Usable};
+use crate::rules::{Change, Consequence, Moment, Name, Quality, Reach, Step, TargetKind, Time};
+
+impl Combat {
+    /// The act with all that it left open settled, unless it cannot be done.
+    #[inline]
+    pub(crate) fn settled(&self, act: &Act) -> Result<Act, Fault> {
+        let (mut act, activity) = (act.clone(), act.usable.activity);
+        if act.payment == Payment::Full
+            && self[act.actor].health.hp == 0
+            && (activity.moments.is_empty()
+                || act.usable.time == Time::Reaction && !activity.moments.has(Moment::Death))
+        {
+            return Err(Fault::Down);
+        }
+        if self[act.actor].derived.qualities.has(Quality::NoAttacks)
+            && (act.usable.kind == Kind::AttackAction || activity.attacks())
+        {
+            return Err(Fault::CannotAttack);
+        }
+        if self[act.actor].derived.qualities.has(Quality::NoHarm) && activity.harms {
+            return Err(Fault::CannotAttack);
+        }
+        act.usable.locals = self.locals_for(&act)?;
+        if act.usable.kind == Kind::Spell && self.is_modified(act.actor, TargetKind::Duration) {
+            act.is_extended =
+                self.has_change(TargetKind::Duration, &act.context(), &Change::Double);
+        }
+        if activity.is_for_another && act.answers.is_some_and(|other| act.targets.contains(&other))
+        {
+            return Err(Fault::SameTarget);
+        }
+        if act.usable.is_personal
+            && act.targets.iter().any(|target| *target != act.actor && !self.is_dummy(*target))
+        {
+            return Err(Fault::OnlyForItself);
+        }
+        if act.usable.is_personal || !activity.harms && act.targets.is_empty() {
+            act.targets = SmallVec::from_slice(&[act.actor]);
+        }
+        self.check_targets(&act)?;
+        if activity.needs_amount() && act.payment == Payment::Full {
+            self.check_amount(&act)?;
+        }
+        self.price(&act, false)?;
+        Ok(act)
+    }
+
+    #[inline]
+    pub(crate) fn is_dummy(&self, who: Id) -> bool {
+        self.profile(who).nature == Nature::Dummy
+    }
+
+    #[inline]
+    pub(crate) fn locals_for(&self, act: &Act) -> Result<Locals, Fault> {
+        let (usable, mut locals) = (&act.usable, act.usable.locals);
+        locals.slot = match (usable.cost, act.slot) {
+            (Cost::Slot { lowest }, Some(slot)) if slot < lowest => {
+                return Err(Fault::SlotTooLow { lowest });
+            }
+            (Cost::Slot { lowest }, None) => {
+                self.usual_slot(act.actor, lowest, act.payment == Payment::Full)
+            }
+            (Cost::Slot { .. }, Some(slot)) => slot,
+            (_, Some(slot)) if act.payment != Payment::Full || slot == locals.slot => slot,
+            (_, Some(_)) => return Err(Fault::TakesNoSlot),
+            (_, None) => locals.slot,
+        };
+        let choices = &usable.activity.choices;
+        if act
+            .choice
+            .is_some_and(|choice| !choices.contains(&choice) && !self.is_open_choice(act, choice))
+        {
+            return Err(Fault::UnknownChoice);
+        }
+        locals.choice = act.choice.or(locals.choice).or(choices.first().copied());
+        locals.amount = match act.amount {
+            None if usable.activity.needs_amount() && act.payment == Payment::Full => {
+                return Err(Fault::NeedsAmount);
+            }
+            amount => amount.unwrap_or(locals.amount),
+        };
+        Ok(locals)
+    }
+
+    /// Whether it is a shape, a weapon or a spell that the act lets its player name.
+    fn is_open_choice(&self, act: &Act, name: Name) -> bool {
+        let is_spell = || self.profile(act.actor).book.spells().get(name.text()).is_some();
+        act.usable.activity.takes_spell && is_spell()
+            || act.targets.iter().chain([&act.actor]).any(|who| {
+                self.form(*who, name).is_some()
+                    || self.weapon_named(*who, name).is_some() && act.usable.activity.takes_weapon()
+            })
+    }
+
+    /// The lowest slot from `lowest` up that it has, or that it has left.
+    pub(crate) fn usual_slot(&self, who: Id, lowest: u8, must_be_left: bool) -> u8 {
+        let counters = self.profile(who).counters.iter().zip(&self[who].counters);
+        let levels = counters
+            .filter(|(counter, left)| **left > 0 || !must_be_left && counter.max > 0)
+            .filter_map(|(counter, _)| counter.slot);
+        levels.filter(|level| *level >= lowest).min().unwrap_or(lowest)
+    }
+
+    /// How many targets a settled act can have, and for rays, how many of those there are.
+    pub(crate) fn most_targets(&self, act: &Act) -> usize {
+        let count = |formula| self.constant(formula, &act.context());
+        let mut limits = act.usable.activity.limits.iter();
+        let (own, is_rays) = match &act.usable.activity.reach {
+            _ if let Some((most, _)) =
+                limits.find(|(_, test)| self.holds(test, &act.context())) =>
+            {
+                (count(most), false)
+            }
+            _ if !self.routines(act.actor, &act.usable).is_empty() => return usize::MAX,
+            Reach::Any => return usize::MAX,
+            Reach::One => (1, false),
+            Reach::UpTo(formula) => (count(formula), false),
+            Reach::Leaps(formula) => (1 + count(formula), false),
+            Reach::Rays(formula) => (count(formula), true),
+        };
+        const MOST_RAYS: i32 = 100;
+        let more = match is_rays || !self.is_modified(act.actor, TargetKind::Targets) {
+            true => 0,
+            false => self.adjusted(Default::default(), TargetKind::Targets, &act.context(), |_| {}),
+        };
+        (own + more).clamp(1, if is_rays { MOST_RAYS } else { i32::MAX }) as usize
+    }
+
+    /// The highest amount that it takes, if there is one.
+    pub(crate) fn most_amount(&self, act: &Act) -> Option<i32> {
+        let activity = act.usable.activity;
+        let priced = Some(activity.prices.len() as i32).filter(|count| *count > 0);
+        activity
+            .most_amount
+            .iter()
+            .map(|most| self.constant(most, &act.context()))
+            .chain(priced)
+            .min()
+    }
+
+    fn check_amount(&self, act: &Act) -> Result<(), Fault> {
+        if let Some(most) = self.most_amount(act).filter(|most| act.usable.locals.amount > *most) {
+            return Err(Fault::AmountTooHigh { most });
+        }
+        let named = act.choice.filter(|_| act.usable.activity.takes_spell);
+        let spell = named.and_then(|name| self.profile(act.actor).book.spells().get(name.text()));
+        if let Some(spell) = spell.filter(|spell| spell.level > act.usable.locals.amount) {
+            return Err(Fault::SlotTooLow { lowest: spell.level as u8 });
+        }
+        for step in &act.usable.activity.steps {
+            if let Step::After(Consequence::Slot { level, is_created: false }) = step {
+                let (level, profile) =
+                    (self.constant(level, &act.context()), self.profile(act.actor));
+                let is_spent =
+                    |place: usize| self[act.actor].counters[place] < profile.counters[place].max;
+                if !profile.slots_of(level).is_some_and(is_spent) {
+                    return Err(Fault::NoSlotSpent { level });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_targets(&self, act: &Act) -> Result<(), Fault> {
+        if act.targets.len() > 1 && act.targets.len() > self.most_targets(act) {
+            return Err(Fault::TooManyTargets { most: self.most_targets(act) });
+        }
+        let activity = act.usable.activity;
+        let is_repeated = |place: usize| act.targets[..place].contains(&act.targets[place]);
+        if matches!(activity.reach, Reach::Leaps(_)) && (1..act.targets.len()).any(is_repeated) {
+            return Err(Fault::RepeatedTarget);
+        }
+        if act.usable.demands().next().is_none() {
+            return Ok(());
+        }
+        let mut unfit = act.targets.iter().filter(|target| !self.is_fit(act, **target));
+        // An area spares those whom it cannot affect, unless that is all of them.
+        let is_spared = activity.area.is_some()
+            && (act.payment == Payment::Nothing || unfit.clone().count() < act.targets.len());
+        unfit
+            .next()
+            .filter(|_| !is_spared)
+            .map_or(Ok(()), |target| Err(Fault::Unfit { target: *target }))
+    }
+
+    /// Whether it is among those whom the act can affect.
+    pub(crate) fn is_fit(&self, act: &Act, target: Id) -> bool {
+        // Here the act's own name asks for an effect of that name on the target.
+        let context = || {
+            let mut context = Context { target: Some(target), ..act.context() };
+            context.facts.action = None;
+            context
+        };
+        act.usable.demands().all(|only| self.is_dummy(target) || self.holds(only, &context()))
+    }
+
+    #[inline]
+    pub(crate) fn routines(&self, who: Id, usable: &Usable) -> &[crate::rules::Routine] {
+        if usable.kind == Kind::AttackAction {
+            &self.profile(who).attack
+        } else {
+            &usable.activity.routines
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What an effect is or rules out, in words.
+
+use super::{Describer, Party};
+use crate::rules::{Duration, Effect, Quality};
+
+impl Describer<'_> {
+    /// Nothing for one that only says how the effect is kept.
+    pub(super) fn quality(&self, quality: Quality, effect: &Effect) -> String {
+        match quality {
+            Quality::Usual
+            | Quality::KeepsMind
+            | Quality::KeepsSpells
+            | Quality::Proof
+            | Quality::Stacks
+            | Quality::AddsUp
+            | Quality::Unlisted => String::new(),
+            Quality::Curse | Quality::Disease => format!("a {quality}"),
+            Quality::NoItems => "no use of magic items".into(),
+            Quality::SealedWithLike => {
+                "nothing passes in or out but to and from others in that state".into()
+            }
+            Quality::SuppressesMagic => "spells and magic items on it do nothing".into(),
+            Quality::Masked => format!("magic takes it for {}", self.chosen("type")),
+            Quality::Shift => "a change of shape".into(),
+            Quality::NoHarm => "no harming anyone".into(),
+            Quality::ReactionEachTurn => "a reaction in every turn".into(),
+            Quality::HoldsSpell => {
+                format!("{} can be cast once, for no slot", self.chosen("spell"))
+            }
+            Quality::Sealed => Self { target: Party::Attacker, is_of_moment: true, ..*self }
+                .provided("nothing passes in or out".into(), &effect.seal),
+            Quality::Swallowed => {
+                format!("nothing passes in or out but to and from {}", self.source.name())
+            }
+            Quality::StaysPut => "it can be moved once the marked one drops".into(),
+            // What a spell leaves behind for a while is no longer that spell.
+            Quality::NoDispelling
+                if matches!(
+                    effect.endings.duration,
+                    Some(Duration::Rounds(_) | Duration::Turn { .. })
+                ) || effect.charges.is_some() =>
+            {
+                String::new()
+            }
+            Quality::NoDispelling => "cannot be dispelled".into(),
+            Quality::StaysDrained => "no rest restores its HP maximum".into(),
+            Quality::NoVerbalSpells => "no spells with a verbal component".into(),
+            Quality::NoShortRests => "no gain from a short rest".into(),
+            Quality::NoLongRests => "no gain from a long rest".into(),
+            Quality::OneWeapon => self
+                .context
+                .locals
+                .weapon
+                .map_or("for one weapon".into(), |it| format!("for the {it}")),
+            Quality::OneAttack => "only one attack an action".into(),
+            Quality::ActionOrBonus => "an action or a bonus action but not both".into(),
+            Quality::Lingers => "can recover from 0 HP".into(),
+            Quality::Shape => "the shape of a chosen beast".into(),
+            Quality::ShapeWithHitPoints => "the shape and the HP of a chosen beast".into(),
+            Quality::SpellIsUp => "can be used again".into(),
+            Quality::SpellWaits => {
+                "casting it again finishes it, for an action and no slot,".into()
+            }
+            Quality::LightAttackInAction => "a second light weapon joins the Attack action".into(),
+            other => other.to_string(),
+        }
+    }
+}
