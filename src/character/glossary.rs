@@ -232,7 +232,12 @@ impl<'c> Glossary<'c> {
     }
 
     fn spells_given(&self, grant: &Grant) -> Option<String> {
-        let (feature, names) = (grant.feature, Vec::from_iter(grant.spells().cloned()));
+        let (feature, known) = (grant.feature, grant.feature.spells.known_at(grant.level));
+        let told = |name: &String| match known.iter().find(|it| it.name == *name) {
+            Some(known) => self.describer(Locals::default()).known_spell(known),
+            None => name.clone(),
+        };
+        let names = Vec::from_iter(grant.spells().map(told));
         let numbers = [
             feature.slot.map(|slot| format!("level {slot}")),
             feature.dc.map(|dc| format!("DC {dc}")),

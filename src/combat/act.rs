@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Context, Id, Term, Usable};
+use crate::rules::Trait;
 use crate::rules::{Name, Reach, Tags};
 
 pub(crate) type Targets = SmallVec<[Id; 6]>;
@@ -155,6 +156,7 @@ impl Act {
         }
         (context.facts.tags, context.facts.action) =
             (usable.tags | self.words.properties, Some(usable.name));
+        context.facts.tags |= Tags::from_iter(usable.is_from_item.then_some(Trait::Item));
         context
     }
 }

@@ -136,6 +136,10 @@ impl Combat {
             Variable::Size => self[target].derived.size.into(),
             Variable::OwnSize => self[context.actor].derived.size.into(),
             Variable::SpellLevel => context.spell.map_or(0, |spell| spell.level.into()),
+            Variable::ChosenLevel => locals
+                .choice
+                .and_then(|name| profile.book.spells().get(name.text()))
+                .map_or(0, |spell| spell.level),
             Variable::ShortBy => context.short_by.into(),
             // What asks for few hit points must not take a bare armour class for a weakling.
             Variable::Hp | Variable::MaxHp if self.profile(target).nature == Nature::Dummy => {

@@ -40,4 +40,6 @@ pub(crate) struct SpellTime {
     pub level: u8,
     pub rounds: Option<i32>,
     pub needs_concentration: bool,
+    /// Whether what it leaves is magic, but no spell that could be dispelled.
+    pub resists_dispelling: bool,
 }

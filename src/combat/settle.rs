@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::Targets;
 use super::{Act, Combat, Context, Cost, Fault, Id, Kind, Locals, Nature, Payment, Usable};
 use crate::rules::{Change, Consequence, Moment, Name, Quality, Reach, Step, TargetKind, Time};
 
@@ -187,6 +188,12 @@ impl Combat {
             .next()
             .filter(|_| !is_spared)
             .map_or(Ok(()), |target| Err(Fault::Unfit { target: *target }))
+    }
+
+    /// The targets that it cannot affect. That is settled before it changes anything.
+    #[inline]
+    pub(super) fn unfit(&self, act: &Act) -> Targets {
+        act.targets.iter().copied().filter(|target| !self.is_fit(act, *target)).collect()
     }
 
     /// Whether it is among those whom the act can affect.

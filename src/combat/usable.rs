@@ -159,6 +159,7 @@ impl Usable {
                 level,
                 rounds: spell.rounds,
                 needs_concentration: spell.concentration,
+                resists_dispelling: activity.resists_dispelling,
             }),
             ..Self::new(name, Kind::Spell, activity, casting)
         }

@@ -36,6 +36,8 @@ pub(crate) struct Scene {
     roles: Vec<Option<Who>>,
     /// Each combatant as its file has it.
     loaded: Vec<Combatant>,
+    /// Whether members join the order only as they are named.
+    is_narrow: bool,
 }
 
 /// The fight, and the sheets that have changed.
@@ -69,12 +71,13 @@ impl Scene {
             fight: world.fight().clone(),
             roles: Vec::new(),
             loaded: Vec::new(),
+            is_narrow: false,
         }
     }
 
     /// With only whoever has the turn, for odds. Others come in as they are named.
     pub(crate) fn narrow(world: &dyn World) -> Self {
-        let mut scene = Self::empty(world);
+        let mut scene = Self { is_narrow: true, ..Self::empty(world) };
         if let Some((actor, now)) = world.fight().whose_turn().zip(world.fight().now.as_ref()) {
             let actor = scene.enter(world, &actor.who());
             scene.combat.set_order([actor], now.round, Some(0));
@@ -103,8 +106,12 @@ impl Scene {
     }
 
     pub(crate) fn enter(&mut self, world: &dyn World, who: &Who) -> Id {
+        let is_new = self.id_of(who).is_none();
         let id = self.add(world, who);
         self.load(world);
+        if is_new && self.is_narrow && self.combat.whose_turn().is_some() {
+            self.arrange();
+        }
         id
     }
 

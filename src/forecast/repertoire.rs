@@ -6,6 +6,7 @@ use super::appraisal::{catches, is_limited, may_spend};
 use super::trial::mean_of;
 use crate::combat::Targets;
 use crate::combat::{Act, Combat, Cost, Id, Kind, Nature, Stroke, SwitchOption, Usable};
+use crate::rules::Effect;
 use crate::rules::{
     Activity, Condition, Consequence, Name, Quality, Removal, Step, Tag, Test, Time, Trait,
 };
@@ -119,7 +120,13 @@ impl Repertoire {
                         || usable.time == Time::Bonus
                 }
             };
-            if activity.effects().iter().any(|effect| effect.is_shape())
+            // Whoever leaves the fight is safe, and never ends it.
+            let withdraws = |effect: &Effect| {
+                !activity.harms
+                    && effect.seal.is_empty()
+                    && (effect.is(Quality::Sealed) || effect.is(Quality::SealedWithLike))
+            };
+            if activity.effects().iter().any(|effect| effect.is_shape() || withdraws(effect))
                 || activity.is_automatic
                 || usable.only_through.is_some()
             {

@@ -2,9 +2,11 @@
 
 use std::cell::RefCell;
 
+use super::requirement::with_article;
 use super::{Describer, Party, duration, either, listed, routines, spaced};
 use crate::combat::Usable;
 use crate::rules::Area;
+use crate::rules::KnownSpell;
 use crate::rules::Name;
 use crate::rules::{Activity, Consequence, Cue, Moment, Reach, Step, Time, Trait};
 use crate::text::english::capitalised;
@@ -37,6 +39,22 @@ impl Describer<'_> {
         let through = usable.only_through.map(|action| format!("only through {action}"));
         let rest = range.chain(own).chain(only).chain(through).chain(lasts).chain(held);
         listed([time].into_iter().chain(legendary).chain(rest), ", ")
+    }
+
+    /// Such as `Jump (on yourself)`.
+    pub(crate) fn known_spell(&self, known: &KnownSpell) -> String {
+        let changes = [
+            known.level.map(|level| format!("at level {level}")),
+            known.time.map(|time| format!("as {}", with_article(time.name()))),
+            known.is_personal.then(|| "on yourself".into()),
+            (!known.only.is_empty()).then(|| self.provided("only".into(), &known.only)),
+            known.rounds.map(|rounds| format!("for {}", duration(rounds))),
+            known.drops_concentration.then(|| "without concentration".into()),
+        ];
+        match listed(changes.into_iter().flatten(), ", ") {
+            changes if changes.is_empty() => known.name.clone(),
+            changes => format!("{} ({changes})", known.name),
+        }
     }
 
     /// Whom it reaches, and what it does to them.
@@ -134,7 +152,11 @@ impl Describer<'_> {
         };
         let notes = [
             (activity.tags.has(Trait::Teleport), "by teleporting"),
-            (activity.resists_dispelling, "cannot be dispelled"),
+            (
+                activity.resists_dispelling
+                    && self.context.spell.is_some_and(|it| it.rounds.is_some()),
+                "cannot be dispelled",
+            ),
             (activity.is_once_a_turn, "once a turn"),
             (activity.is_once_each, "each creature once a turn"),
             (activity.is_free_on_failure, "spent only if that turns the roll"),

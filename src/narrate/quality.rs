@@ -22,6 +22,7 @@ impl Describer<'_> {
             Quality::SuppressesMagic => "spells and magic items on it do nothing".into(),
             Quality::Masked => format!("magic takes it for {}", self.chosen("type")),
             Quality::Shift => "a change of shape".into(),
+            Quality::KeepsWounds => "no more HP than the shape before it had left".into(),
             Quality::NoHarm => "no harming anyone".into(),
             Quality::ReactionEachTurn => "a reaction in every turn".into(),
             Quality::HoldsSpell => {

@@ -120,6 +120,7 @@ impl Describer<'_> {
             },
             Size => format!("{its} size"),
             OwnSize => format!("{own} size"),
+            ChosenLevel => "the chosen spell's level".into(),
             Round => "the round".into(),
             SpellLevel => "that spell's own level".into(),
             Own(quantity, name) | Targets(quantity, name) => {
@@ -394,6 +395,7 @@ fn fact(tag: Tag) -> String {
         Tag::Trait(Trait::Expired) => "by running its full time".into(),
         Tag::Trait(Trait::Attack) => "from an attack".into(),
         Tag::Trait(Trait::Area) => "in an area".into(),
+        Tag::Trait(Trait::Item) => "from a magic item".into(),
         Tag::Trait(Trait::Teleport) => "by teleporting".into(),
         Tag::Trait(Trait::Magic | Trait::Magical) => "by magic".into(),
         Tag::Trait(Trait::Unarmed) => "with an unarmed strike".into(),
@@ -409,6 +411,6 @@ fn fact(tag: Tag) -> String {
     }
 }
 
-fn with_article(noun: &str) -> String {
+pub(super) fn with_article(noun: &str) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }

@@ -91,7 +91,7 @@ pub(crate) struct Feature {
     /// This and the rest are for magic items.
     pub rarity: Option<String>,
     pub attune: bool,
-    /// The classes and species that can attune to it, or `spellcaster`. Without any, everyone can.
+    /// Who can attune to it, if not everyone: a class, a species, `spellcaster`, or an item's owner.
     pub attune_by: Vec<String>,
     /// Whether only the end of a curse ends the attunement.
     pub cursed: bool,

@@ -43,6 +43,8 @@ pub(crate) enum Variable {
     Round,
     /// The level of the spell in question, whatever its slot.
     SpellLevel,
+    /// The level of the spell that the player has named.
+    ChosenLevel,
     /// Something about the user's counter or effect of this name.
     Own(Quantity, Name),
     Targets(Quantity, Name),
@@ -73,7 +75,7 @@ impl Quantity {
 }
 
 impl Variable {
-    pub(crate) const WORDS: [(&str, Self); 26] = [
+    pub(crate) const WORDS: [(&str, Self); 27] = [
         ("prof", Self::Proficiency),
         ("level", Self::Level),
         ("tier", Self::Tier),
@@ -100,6 +102,7 @@ impl Variable {
         ("round", Self::Round),
         ("self_size", Self::OwnSize),
         ("spell_level", Self::SpellLevel),
+        ("chosen_level", Self::ChosenLevel),
     ];
 
     /// By its name in lower case.
@@ -137,6 +140,7 @@ impl Variable {
                     | OwnSize
                     | Round
                     | SpellLevel
+                    | ChosenLevel
                     | Own(..)
                     | Targets(..)
             )

@@ -120,12 +120,13 @@ impl References for Feature {
         among("spell", self.spells.at(TOP_LEVEL), || book.spells().names())?;
         among("spell or class", &self.widens, || spell_lists(book))?;
         self.regains.check(book)?;
-        among("class or species", &self.attune_by, || {
+        among("class, species or item", &self.attune_by, || {
             let families = book.species().iter().flat_map(|one| &one.family).map(String::as_str);
             [
                 book.classes().names(),
                 book.species().names(),
                 families.collect(),
+                book.items().names(),
                 vec![Self::SPELLCASTER],
             ]
             .concat()

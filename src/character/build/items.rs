@@ -277,6 +277,7 @@ fn may_attune(sheet: &Character, item: MagicItem) -> bool {
     let kin = sheet.species().into_iter().flat_map(|it| [&it.name].into_iter().chain(&it.family));
     let mut own = Vec::from_iter(kin.map(|name| key(name)));
     own.extend(sheet.classes().into_iter().map(|(class, _)| key(class.name())));
+    own.extend(working_items(sheet).map(|other| key(&other.entry.name)));
     let casts = |grant: &Grant| grant.item.is_none() && grant.feature.gives_spells();
     own.extend(sheet.grants().iter().any(casts).then(|| Feature::SPELLCASTER.to_owned()));
     item.entry.attune_by.is_empty()

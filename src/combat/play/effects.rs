@@ -75,6 +75,9 @@ impl<H: Host> Play<'_, H> {
             marked: context.marked,
             ..ActiveEffect::new(name, effect)
         };
+        let is_the_spell = effect.is(Quality::SpellIsUp) || effect.is(Quality::SpellWaits);
+        active.locals.is_spell &=
+            is_the_spell || !context.spell.is_some_and(|it| it.resists_dispelling);
         // What a weapon leaves behind is not for that weapon alone.
         active.locals.weapon = active
             .locals
@@ -90,6 +93,10 @@ impl<H: Host> Play<'_, H> {
             active.locals.amount = self
                 .combat
                 .variable(Variable::FormHp, &Context { target: Some(target), ..*context });
+            let earlier =
+                self.combat[target].borrowed_shape().filter(|_| effect.is(Quality::KeepsWounds));
+            active.locals.amount =
+                active.locals.amount.min(earlier.map_or(i32::MAX, |it| it.locals.amount));
         }
         if effect.is_shape() {
             self.end_where(target, |one| one.effect.is_shape());
@@ -102,6 +109,7 @@ impl<H: Host> Play<'_, H> {
             level: 0,
             rounds: None,
             needs_concentration: true,
+            resists_dispelling: false,
         };
         let needed = context.spell.or((!is_inside_held).then_some(own));
         let needed = needed.filter(|spell| active.needs_concentration && held != Some(spell.name));

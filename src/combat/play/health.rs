@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Play;
-use super::blow::change_dice;
+use super::modified::change_dice;
 use crate::combat::modifiers::Used;
 use crate::combat::{
     ActiveEffect, Blocked, Context, D20Change, D20Test, Event, Health, Host, Id, Nature, Owed,
@@ -334,7 +334,7 @@ impl<H: Host> Play<'_, H> {
             ..self.combat.check_against(Check::DeathSave, &about, &mut used)
         };
         test.changes.extend(edge.map(|edge| (None, edge)));
-        let (roll, verdict) = self.roll_save(&mut test, &about, used);
+        let (roll, verdict, _) = self.roll_save(&mut test, &about, used);
         let verdict = match roll.natural {
             natural if natural >= test.critical_from => Verdict::Critical,
             1 if roll.told.is_none() => Verdict::Failure,

@@ -4,6 +4,7 @@ mod attack;
 mod blow;
 mod effects;
 mod health;
+mod modified;
 mod moments;
 mod offers;
 mod rests;
@@ -53,12 +54,12 @@ impl<'p, H: Host> Play<'p, H> {
     }
 
     pub(crate) fn carry_out(&mut self, stroke: &Stroke) {
-        let act = &stroke.act;
+        let (act, unfit) = (&stroke.act, self.combat.unfit(&stroke.act));
         if stroke.needs_hit && !self.combat.turn.has_hit || stroke.opens && !self.open(stroke) {
             return;
         }
         if !self.combat.turn.is_cancelled {
-            self.reach_targets(act, act.context());
+            self.reach_targets(act, &unfit, act.context());
         }
         if stroke.closes {
             self.close(act);

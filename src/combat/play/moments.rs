@@ -274,6 +274,7 @@ impl<H: Host> Play<'_, H> {
             level: effect.locals.slot,
             rounds: effect.timer.map(|timer| timer.left),
             needs_concentration: held.is_some(),
+            resists_dispelling: false,
         };
         Context {
             source,

@@ -109,6 +109,7 @@ impl<H: Host> Play<'_, H> {
             return self.perform_inside(&act);
         }
         self.nested(|this| {
+            let unfit = this.combat.unfit(&act);
             let stroke =
                 Stroke { act, opens: true, closes: true, is_part: false, needs_hit: false };
             this.effect = None;
@@ -133,9 +134,11 @@ impl<H: Host> Play<'_, H> {
                         Tags::from_iter(own.locals.is_magical.then_some(Trait::Magical));
                     this.join_blow(activity, &context, blow);
                 }
-                None => {
-                    this.reach_targets(act, Context { facts: own.facts, doubles: false, ..context })
-                }
+                None => this.reach_targets(
+                    act,
+                    &unfit,
+                    Context { facts: own.facts, doubles: false, ..context },
+                ),
             }
             this.tell(Event::Triggered { name: None });
         });

@@ -2,6 +2,7 @@
 
 use super::Play;
 use super::blow::Blow;
+use super::moments::Answers;
 use crate::combat::modifiers::Used;
 use crate::combat::{Context, D20Change, D20Roll, D20Test, Event, Host, Id, Purpose, Verdict};
 use crate::rules::{
@@ -46,14 +47,22 @@ impl<H: Host> Play<'_, H> {
                 &Context { facts: about.facts.with(check.tags()), ..about },
                 &Change::Evasion,
             );
-        let (roll, verdict) = self.roll_save(&mut test, &about, used);
+        let (roll, verdict, answers) = self.roll_save(&mut test, &about, used);
         let start = blow.terms.len();
         if verdict == Verdict::Failure {
             inner.short_by =
                 if roll.told.is_some() { 1 } else { (dc - roll.total).clamp(1, 999) as i16 };
             self.steps(&save.failure, &inner, blow);
             blow.terms[start..].iter_mut().for_each(|term| term.is_halved |= evades);
-        } else {
+        } else if let Some(other) = answers.redirected_to.filter(|other| *other != target) {
+            self.tell(Event::Redirected { from: target, to: other });
+            let turned = &Context { target: Some(other), other: Some(other), ..*context };
+            self.nested(|this| {
+                let mut blow = Blow::new(turned, Default::default(), &[]);
+                this.save(save, turned, &mut blow);
+                this.land(&mut blow, turned);
+            });
+        } else if answers.cancelled_by.is_none() {
             if is_half && !evades {
                 self.half_damage(&save.failure, &inner, blow);
             }
@@ -152,16 +161,16 @@ impl<H: Host> Play<'_, H> {
         self.roll_save(&mut D20Test { goal: Some(dc), ..check }, &about, used).1 != Verdict::Failure
     }
 
-    /// Rolls it, and lets its maker answer a failure.
+    /// Rolls it, and lets it be answered. With the verdict come the answers to a save that is made.
     pub(super) fn roll_save(
         &mut self,
         test: &mut D20Test,
         about: &Context,
         used: Used,
-    ) -> (D20Roll, Verdict) {
+    ) -> (D20Roll, Verdict, Answers) {
         let (who, mut roll) = (test.subject, self.host.d20(test));
         self.use_up(used);
-        let verdict = self.answered_check(test, &mut roll, about);
+        let (verdict, answers) = self.answered_check(test, &mut roll, about);
         self.tell(Event::Judged {
             purpose: test.purpose,
             subject: who,
@@ -169,12 +178,17 @@ impl<H: Host> Play<'_, H> {
             goal: test.goal,
             verdict,
         });
-        (roll, verdict)
+        (roll, verdict, answers)
     }
 
     /// The verdict on a save or a check, once it has been answered. Without a DC a check may have
     /// gone either way.
-    fn answered_check(&mut self, test: &D20Test, roll: &mut D20Roll, about: &Context) -> Verdict {
+    fn answered_check(
+        &mut self,
+        test: &D20Test,
+        roll: &mut D20Roll,
+        about: &Context,
+    ) -> (Verdict, Answers) {
         use Moment::{AllyFailedSave, FailedCheck, FailedSave, FoeCheck, Saved};
         let (who, mut verdict) = (test.subject, test.judge(*roll));
         let check = if let Purpose::Check(check) = test.purpose { Some(check) } else { None };
@@ -210,9 +224,12 @@ impl<H: Host> Play<'_, H> {
                 }
                 _ => self.moment(who, moment, about, stake),
             };
+            if moment == Saved {
+                return (verdict, answers);
+            }
             verdict = self.rejudged(test, roll, answers);
         }
-        verdict
+        (verdict, Answers::default())
     }
 
     /// Whether the actor's check is higher than the target's.
@@ -229,8 +246,8 @@ impl<H: Host> Play<'_, H> {
             let mut test = D20Test { goal, ..self.combat.check_against(check, &about, &mut used) };
             Some(self.roll_save(&mut test, &about, used))
         };
-        let total = roll(context.actor, own, None).map(|(roll, _)| roll.total);
-        roll(target, other, total).is_none_or(|(_, verdict)| verdict == Verdict::Failure)
+        let total = roll(context.actor, own, None).map(|(roll, ..)| roll.total);
+        roll(target, other, total).is_none_or(|(_, verdict, _)| verdict == Verdict::Failure)
     }
 
     /// A check that nothing in the combat calls for, such as initiative. Returns its total.
@@ -257,7 +274,7 @@ impl<H: Host> Play<'_, H> {
         self.use_up(used);
         if let Some((first, goal)) = made {
             let (test, mut roll) = (D20Test { goal, ..test }, first);
-            let verdict = self.answered_check(&test, &mut roll, &about);
+            let (verdict, _) = self.answered_check(&test, &mut roll, &about);
             if roll != first {
                 self.tell(Event::Judged {
                     purpose: test.purpose,

@@ -128,6 +128,7 @@ impl<H: Host> Play<'_, H> {
     pub(super) fn pool(
         &mut self,
         act: &Act,
+        unfit: &[Id],
         formula: &Formula,
         steps: &'static [Step],
         context: &Context,
@@ -135,7 +136,7 @@ impl<H: Host> Play<'_, H> {
         let mut left = self.number(formula, context);
         let mut targets = act.targets.clone();
         targets.retain(|target| {
-            self.combat.is_fit(act, *target)
+            !unfit.contains(target)
                 && self.combat[*target].is_up()
                 && !self.combat.is_dummy(*target)
         });

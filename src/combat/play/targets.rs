@@ -10,7 +10,7 @@ use crate::rules::Ending;
 use crate::rules::{Moment, Quality, Reach, Step, Time, Trait, name};
 
 impl<H: Host> Play<'_, H> {
-    pub(super) fn reach_targets(&mut self, act: &Act, context: Context) {
+    pub(super) fn reach_targets(&mut self, act: &Act, unfit: &[Id], context: Context) {
         let steps = &act.usable.activity.steps;
         if steps.is_empty()
             && (act.riders().is_empty() || !self.combat.routines(act.actor, &act.usable).is_empty())
@@ -20,24 +20,31 @@ impl<H: Host> Play<'_, H> {
         if let Some(Step::Pool { formula, steps }) =
             steps.iter().find(|step| matches!(step, Step::Pool { .. }))
         {
-            self.pool(act, formula, steps, &context);
+            self.pool(act, unfit, formula, steps, &context);
         }
         if let Reach::Leaps(_) = act.usable.activity.reach {
-            return self.leap(act, &context);
+            return self.leap(act, unfit, &context);
         }
         self.shared = (act.targets.len() > 1).then(SmallVec::new);
         if self.shared.is_some() {
             self.roll_shared_damage(act, &context);
         }
         for (place, &target) in act.targets.iter().enumerate() {
-            self.reach(act, target, place == 0, &context);
+            self.reach(act, unfit, target, place == 0, &context);
         }
         self.shared = None;
     }
 
     /// True if the act can leap on from there.
     #[inline]
-    fn reach(&mut self, act: &Act, target: Id, is_first: bool, context: &Context) -> bool {
+    fn reach(
+        &mut self,
+        act: &Act,
+        unfit: &[Id],
+        target: Id,
+        is_first: bool,
+        context: &Context,
+    ) -> bool {
         let mut context =
             Context { target: Some(target), other: act.answers.or(Some(target)), ..*context };
         if is_first && !act.lacks_first {
@@ -53,7 +60,11 @@ impl<H: Host> Play<'_, H> {
             self.end_on(act.actor, Ending::Hostile);
         }
         context.locals.choice = act.choice_for(target).or(context.locals.choice);
-        match self.reached(act, target, &context) {
+        let reached = match unfit.contains(&target) {
+            true => Err(Blocked::Unfit(act.usable.name)),
+            false => self.reached(act, target, &context),
+        };
+        match reached {
             Ok(other) => {
                 (context.target, context.other) = (Some(other), act.answers.or(Some(other)));
                 self.resolve_act(act, &context)
@@ -67,14 +78,14 @@ impl<H: Host> Play<'_, H> {
     }
 
     /// Goes to those who are named for as long as the dice match, and then offers to go further.
-    fn leap(&mut self, act: &Act, context: &Context) {
+    fn leap(&mut self, act: &Act, unfit: &[Id], context: &Context) {
         let (mut passed, most) = (Targets::new(), self.combat.most_targets(act));
         let (name, kind, time, cost) = (name!("leap"), Kind::Granted, Time::Free, Cost::Free);
         let usable = &Usable { name, kind, time, cost, limit: None, ..act.usable };
         let mut next = act.targets.first().copied();
         while let Some(target) = next {
             passed.push(target);
-            if !self.reach(act, target, passed.len() == 1, context) || passed.len() >= most {
+            if !self.reach(act, unfit, target, passed.len() == 1, context) || passed.len() >= most {
                 return;
             }
             let context = &Context { target: Some(target), other: Some(target), ..*context };
@@ -96,9 +107,7 @@ impl<H: Host> Play<'_, H> {
                 && one.source == Some(act.actor)
                 && one.locals.choice == Some(name)
         };
-        if !self.combat.is_fit(act, target) {
-            return Err(Blocked::Unfit(name));
-        }
+
         if self.combat[target].effects.iter().any(is_proof) {
             return Err(Blocked::Proof(name));
         }

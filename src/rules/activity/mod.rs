@@ -178,7 +178,7 @@ pub(crate) struct Activity {
     pub passes_seals: bool,
     /// Sentences that describe it, in place of those made from its steps.
     pub told: Vec<Wording>,
-    /// Whether dispelling leaves its caster able to do it again.
+    /// Whether dispelling passes by all that it leaves, as after a spell that is over at once.
     pub resists_dispelling: bool,
     /// The level of the spell that it counts as, though it is none of the book's.
     pub spell_level: Option<u8>,

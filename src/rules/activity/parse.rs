@@ -74,11 +74,13 @@ impl Reader {
             ("rays", _) => activity.reach = Reach::Rays(self.formula(rest)?),
             ("leaps", _) => activity.reach = Reach::Leaps(self.formula(rest)?),
             ("only", _) => activity.only.0.extend(Requirement::read(rest, false, self)?.0),
-            ("choose", "any spell") => activity.takes_spell = true,
+
             ("choose", _) => {
                 let each = rest.strip_suffix(" for each");
-                (activity.choices, activity.chooses_for_each) =
-                    (listed_names(each.unwrap_or(rest)), each.is_some());
+                activity.choices.extend(listed_names(each.unwrap_or(rest)));
+                activity.chooses_for_each |= each.is_some();
+                activity.takes_spell |=
+                    activity.choices.pop_if(|last| last.is("any spell")).is_some();
             }
             ("on", _) if !rest.contains('{') => {
                 let (moments, test) = rest.split_once(" if ").unwrap_or((rest, ""));

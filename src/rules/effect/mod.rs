@@ -77,6 +77,8 @@ HoldsSpell = "holds spell",
         KeepsMind = "keeps its mind",
         /// In another shape it has its own mental scores and spells, but no other features.
         KeepsSpells = "keeps its spells",
+/// The shape has no more hit points than the one before it had left.
+KeepsWounds = "keeps its wounds",
         /// The extra attack of a light weapon is part of the Attack action.
         LightAttackInAction = "light attack in the action",
         Stacks = "stacks",
