@@ -8,12 +8,10 @@ use crate::combat::Pair;
 use crate::combat::damage::{Taken, by_type, raise_to, reduce};
 use crate::combat::modifiers::Used;
 use crate::combat::{
-    Act, ActiveEffect, Amount, Ask, Combat, Context, Defences, Event, Host, Id, Limited, Purpose,
-    Rider, RollWords, Term, Terms,
+    Act, ActiveEffect, Amount, Ask, Context, Defences, Event, Host, Id, Purpose, Rider, RollWords,
+    Term, Terms,
 };
-use crate::rules::{
-    Change, Consequence, DamageType, Facts, Formula, Moment, Number, Step, Tags, TargetKind, Trait,
-};
+use crate::rules::{Consequence, DamageType, Facts, Formula, Moment, Number, Step, Tags, Trait};
 
 /// A step that waits for the blow, with what it saw and the effect that it belongs to.
 type Waiting = (&'static Consequence, Context, Option<(Id, ActiveEffect)>);
