@@ -2,7 +2,7 @@
 
 use super::Counter;
 use super::input::within;
-use super::profile;
+use super::usage;
 use super::{Character, Grant, Named, Refusal, Rest};
 use crate::character::build::items;
 use crate::rules::{Formula, Progression, constant, key};
@@ -41,7 +41,7 @@ impl Character {
             let owned = owned.and_then(|item| self.possession(item)).map(|own| own.count);
             let uses = || Some(self.amount(&grant, grant.feature.uses.as_ref()?));
             let (Some(name), Some(max)) = (grant.counter(), owned.or_else(uses)) else { continue };
-            let rest = profile::rest_of(self, &grant, max);
+            let rest = usage::rest_of(self, &grant, max);
             let counter = derived_counter(self, name, max, rest);
             match counters.iter_mut().find(|other| other.name == counter.name) {
                 // Two classes that give the same feature do not add up.

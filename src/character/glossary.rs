@@ -3,9 +3,10 @@
 use super::build::is_never;
 use super::profile;
 use super::spells;
+use super::usage;
 use super::{Alone, Character, Grant};
+use crate::character::build::catalogue;
 use crate::character::build::grants;
-use crate::character::build::take;
 use crate::combat::{Kind, Locals, Usable};
 use crate::narrate::{Describer, listed};
 use crate::rules::{
@@ -162,7 +163,7 @@ impl<'c> Glossary<'c> {
     /// The last is its `about`.
     fn feature_parts(&self, grant: &Grant) -> Vec<String> {
         let (sheet, feature) = (self.sheet, grant.feature);
-        let describer = self.describer(profile::locals(sheet, grant, &self.grants));
+        let describer = self.describer(usage::locals(sheet, grant, &self.grants));
         let scores =
             feature.scores.0.iter().map(|(a, points)| format!("{} {points:+}", a.abbreviation()));
         let mut parts = vec![Vec::from_iter(scores).join(", ")];
@@ -259,7 +260,7 @@ impl<'c> Glossary<'c> {
         let uses =
             feature.uses.iter().map(|uses| self.sheet.amount(grant, uses)).filter(|uses| *uses > 0);
         let uses = uses.map(|uses| {
-            let (all, rest) = (counted(uses, noun), profile::rest_of(self.sheet, grant, uses));
+            let (all, rest) = (counted(uses, noun), usage::rest_of(self.sheet, grant, uses));
             match (&feature.regains, self.sheet.amount(grant, &feature.short_rest)) {
                 (Some(regains), _) if is_never(regains) => format!("{all}, which no rest restores"),
                 (Some(regains), _) => format!("{all}, of which a long rest restores {regains}"),
@@ -409,7 +410,7 @@ impl<'c> Glossary<'c> {
         use PickKind::{Armour, Species, Subclass, Weapon};
         for pick in [Weapon, Armour, Species, Subclass]
             .into_iter()
-            .flat_map(|it| take::catalogue(sheet, it))
+            .flat_map(|it| catalogue::all_of(sheet, it))
         {
             found.extend(wanted(&pick.name).then(|| Description {
                 kind: pick.kind.to_string(),

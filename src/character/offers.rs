@@ -2,12 +2,12 @@
 
 use super::Pick;
 use super::actions;
-use super::profile;
+use super::burdens;
 use super::{Character, Glossary};
 use crate::character::build::advice;
+use crate::character::build::catalogue;
 use crate::character::build::choices;
 use crate::character::build::grants;
-use crate::character::build::take;
 use crate::rules::{Armour, ArmourCategory, Entry, ItemBase, MagicItem, PickKind, Species};
 
 /// Something that could be taken, as a picker shows it.
@@ -48,7 +48,7 @@ impl Character {
             let is_taken = taken.iter().any(|other| other.is(&pick));
             Offer { numbers: glossary.numbers(&pick), pick, is_taken, is_allowed }
         };
-        let mut offers: Vec<_> = take::catalogue(self, kind).into_iter().map(offer).collect();
+        let mut offers: Vec<_> = catalogue::all_of(self, kind).into_iter().map(offer).collect();
         offers.sort_by_key(|offer| !offer.is_allowed);
         let owned =
             self.gear().into_iter().filter(|pick| kind == PickKind::Item && pick.kind == kind);
@@ -71,7 +71,7 @@ impl Character {
             };
             let numbers = glossary.numbers(&Pick::new(kind, name));
             let is_allowed = item.weapon().is_none_or(|weapon| self.can_wield(weapon))
-                && item.armour().is_none_or(|armour| profile::burden_of(self, armour).is_none());
+                && item.armour().is_none_or(|armour| burdens::burden_of(self, armour).is_none());
             Offer {
                 pick: item.into(),
                 numbers,

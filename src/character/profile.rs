@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use super::Alone;
 use super::altered;
+use super::burdens;
 use super::counters::slot_level;
 use super::derived;
 use super::spells;
+use super::usage;
 use super::vocabulary::Numbers;
 use super::weapons;
-use super::{Ability, Character, Check, Grant, Proficiency, Rest, Stat, add_own_switches};
+use super::{Ability, Character, Check, Grant, Proficiency, Stat, add_own_switches};
 use crate::character::build::items;
 use crate::combat::{
     self, Base, CheckBase, Combat, Cost, Kind, Locals, Nature, Profile, Refill, Side, SwitchOption,
@@ -17,8 +19,8 @@ use crate::combat::{
 };
 use crate::engine::Scope;
 use crate::rules::{
-    Activity, Armour, ArmourCategory, Consequence, CreatureType, Drawback, Entry, Name, Size, Step,
-    Switch, TargetKind, names_in,
+    Activity, ArmourCategory, Consequence, CreatureType, Drawback, Name, Size, Step, Switch,
+    TargetKind, names_in,
 };
 
 impl Character {
@@ -37,7 +39,7 @@ impl Character {
         let (grants, mut profile) = (self.grants_and_powers(), self.counted_profile(scope));
         weapons::add_weapons(self, &mut profile, scope);
         for grant in &grants {
-            let (name, cost) = (Name::lower(grant.name), cost_of(grant, &profile));
+            let (name, cost) = (Name::lower(grant.name), usage::cost_of(grant, &profile));
             let is_its = |option: &&mut SwitchOption| {
                 option.name == name && grant.feature.switch.as_ref() == Some(option.switch.effect)
             };
@@ -97,7 +99,7 @@ fn alone_with(sheet: &Character, profile: Profile) -> Alone {
 
 /// It costs nothing yet.
 pub(super) fn feature_usable(sheet: &Character, grant: &Grant, grants: &[Grant]) -> Option<Usable> {
-    let (feature, locals) = (grant.feature, locals(sheet, grant, grants));
+    let (feature, locals) = (grant.feature, usage::locals(sheet, grant, grants));
     // What only the table can settle is used up all the same.
     static USED_UP: LazyLock<Activity> =
         LazyLock::new(|| Activity { is_personal: true, ..Activity::default() });
@@ -131,7 +133,7 @@ fn bare_profile(sheet: &Character, grants: &[Grant], scope: &dyn Scope) -> Profi
         armour: Some(base(TargetKind::ArmourClass)),
         hit_points: base(TargetKind::Hitpoints),
         speed: base(TargetKind::Speed),
-        casting: casting(sheet, spells::casting_ability(sheet)),
+        casting: usage::casting(sheet, spells::casting_ability(sheet)),
         rolls_own_dice: sheet.data.rolls_own_dice,
         ..Profile::new(Name::of("me"), Nature::Character, sheet.book())
     };
@@ -183,7 +185,7 @@ fn check_base(sheet: &Character, check: Check) -> CheckBase {
 fn add_feature(sheet: &Character, profile: &mut Profile, grant: &Grant, grants: &[Grant]) {
     let (name, feature) = (Name::lower(grant.name), grant.feature);
     let has_effects = feature.effect.is_some() || feature.switch.is_some();
-    let locals = if has_effects { locals(sheet, grant, grants) } else { Locals::default() };
+    let locals = if has_effects { usage::locals(sheet, grant, grants) } else { Locals::default() };
     // `with rage` asks whether the rage is on, not whether the character can rage.
     let is_own_effect = |step: &Step| {
         matches!(step, Step::After(Consequence::Apply { name: None, .. } | Consequence::Mark(_)))
@@ -229,51 +231,10 @@ fn add_armour(sheet: &Character, profile: &mut Profile) {
         };
         profile.present.extend(words.iter().map(|word| Name::of(word)));
         profile.holds_shield |= armour.is_shield();
-        burden_of(sheet, armour).into_iter().for_each(|burden| add_burden(profile, burden));
+        burdens::burden_of(sheet, armour)
+            .into_iter()
+            .for_each(|burden| burdens::add_burden(profile, burden));
     }
-}
-
-/// What it costs to wear this without training.
-pub(super) fn burden_of(sheet: &Character, armour: &Entry<Armour>) -> Option<&'static str> {
-    let is_trained = sheet.is_trained_with(&armour.name, armour.category.name())
-        || items::is_spared(sheet, Drawback::Training, armour.is_shield());
-    let is_known =
-        || armour.is_shield() && sheet.book().burdens().get("untrained shield").is_some();
-    (!is_trained).then(|| if is_known() { "untrained shield" } else { "untrained armor" })
-}
-
-/// The numbers of what is cast or forced with this ability.
-pub(super) fn casting(sheet: &Character, ability: Ability) -> Locals {
-    let locals = Locals::casting(sheet.modifier(ability), sheet.proficiency_bonus());
-    Locals {
-        dc: locals.dc + derived::manual_bonus(sheet, Stat::SpellSaveDc) as i16,
-        class_level: sheet.data.level as i16,
-        ..locals
-    }
-}
-
-/// The numbers that a feature's formulas have beside the sheet's.
-pub(super) fn locals(sheet: &Character, grant: &Grant, grants: &[Grant]) -> Locals {
-    let (feature, usual) = (grant.feature, casting(sheet, sheet.ability_among(grant, grants)));
-    Locals {
-        class_level: grant.level as i16,
-        scale: sheet.scale(grant) as i16,
-        slot: feature.slot.unwrap_or(0) as u8,
-        dc: feature.dc.map_or(usual.dc, |dc| dc as i16),
-        spell_attack: feature.bonus.map_or(usual.spell_attack, |bonus| bonus as i16),
-        // A weapon that another has displaced goes by a name that no attack has.
-        weapon: grant.item.and_then(|item| match (item.weapon()?, sheet.displacing(item)) {
-            (weapon, None) => Some(Name::lower(&weapon.name)),
-            (_, Some(_)) => Some(Name::of("stowed weapon")),
-        }),
-        ..usual
-    }
-}
-
-/// Whether the counter is refilled by this rest.
-pub(super) fn rest_of(sheet: &Character, grant: &Grant, max: i32) -> Rest {
-    let refills = sheet.amount(grant, &grant.feature.short_rest) >= max;
-    grant.feature.rest.unwrap_or(if refills { Rest::Short } else { Rest::Long })
 }
 
 /// The place of the weapon that an item's own `strike` is made with.
@@ -293,24 +254,4 @@ fn add_created_slots(profile: &mut Profile, grant: &Grant) {
             profile.counters.push(combat::Counter::of_slots(level, 0));
         }
     });
-}
-
-pub(super) fn add_burden(profile: &mut Profile, name: &str) {
-    let burden =
-        profile.book.burdens().get(name).filter(|_| !profile.present.contains(&Name::of(name)));
-    burden.into_iter().for_each(|burden| {
-        profile.add_passive(Name::of(name), burden.effect.as_ref(), Locals::default())
-    });
-}
-
-/// What one use of a feature takes from its counter, or from the spell slots.
-pub(super) fn cost_of(grant: &Grant, profile: &Profile) -> Cost {
-    let counter = grant.counter().and_then(|name| profile.counter(Name::of(&name)));
-    match (grant.feature.slot.filter(|_| !grant.feature.gives_spells()), counter) {
-        (Some(lowest), _) => Cost::Slot { lowest: lowest as u8 },
-        (None, Some(counter)) => {
-            Cost::Uses { counter: counter as u8, amount: grant.feature.cost.unwrap_or(1) as i16 }
-        }
-        (None, None) => Cost::Free,
-    }
 }

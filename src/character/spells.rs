@@ -1,7 +1,6 @@
 //! The spells on a sheet, and what they are cast with.
 
-use super::profile;
-use super::profile::cost_of;
+use super::usage;
 use super::{Ability, Character, Grant};
 use crate::combat::{Cost, Locals, Profile, Usable};
 use crate::rules::{Book, Entry, PickKind, Spell, key};
@@ -71,7 +70,7 @@ pub(super) fn cast_with_slot(
         [] => casting_ability(sheet),
         abilities => sheet.best_of(abilities),
     };
-    Usable::of_spell(spell, sheet.book(), profile::casting(sheet, ability))
+    Usable::of_spell(spell, sheet.book(), usage::casting(sheet, ability))
 }
 
 /// A spell as a feature or an item casts it, whatever that costs.
@@ -83,7 +82,7 @@ pub(super) fn cast_through(
 ) -> Usable {
     let (feature, mut locals) = (grant.feature, usual.locals);
     if let Some(ability) = feature.ability.filter(|_| grant.item.is_some()) {
-        locals = Locals { is_magical: true, is_spell: true, ..profile::casting(sheet, ability) };
+        locals = Locals { is_magical: true, is_spell: true, ..usage::casting(sheet, ability) };
     }
     locals.slot = feature.slot.unwrap_or(0).max(spell.level) as u8;
     locals.dc = feature.dc.map_or(locals.dc, |dc| dc as i16);
@@ -99,7 +98,7 @@ pub(super) fn add_spells(sheet: &Character, profile: &mut Profile, grants: &[Gra
         let (name, mut usable) = (key(&spell.name), cast_with_slot(sheet, spell, &sources, grants));
         let own = Vec::from_iter(sources.iter().filter(|(given, _)| *given == name));
         for (_, grant) in &own {
-            let (feature, cost) = (grant.feature, cost_of(grant, profile));
+            let (feature, cost) = (grant.feature, usage::cost_of(grant, profile));
             if let (Cost::Uses { counter, .. }, true) = (cost, feature.takes_slot) {
                 let is_picked = sheet.picked(PickKind::Spell).any(|it| key(it) == name);
                 usable.limit = (own.len() == 1 && !is_picked).then_some(counter);
@@ -115,7 +114,7 @@ pub(super) fn add_spells(sheet: &Character, profile: &mut Profile, grants: &[Gra
     let mut items = Vec::from_iter(grants.iter().filter(|grant| grant.item.is_some()));
     items.sort_by_key(|it| (it.feature.consumable, !it.feature.at_will, it.feature.cost));
     for grant in items {
-        let cost = if grant.feature.at_will { Cost::Free } else { cost_of(grant, profile) };
+        let cost = if grant.feature.at_will { Cost::Free } else { usage::cost_of(grant, profile) };
         for spell in grant.spells().filter_map(|name| sheet.book().spells().get(name)) {
             let usual = cast_with_slot(sheet, spell, &[], grants);
             profile.add_usable(Usable {

@@ -1,7 +1,7 @@
 //! Attacks with weapons of the book, and with those that the user wrote.
 
+use super::burdens;
 use super::grip::Grip;
-use super::profile::add_burden;
 use super::{Ability, Attack, Character, Grant};
 use crate::combat::{
     self, Cost, D20Change, Kind, Locals, Profile, SwitchOption, Term, Usable, Wielding,
@@ -79,7 +79,7 @@ pub(super) fn add_weapon_effects(sheet: &Character, profile: &mut Profile) {
             profile.switches.extend(feature.switch.is_some().then_some(option));
         }
         if weapon.is(Trait::Heavy) {
-            add_burden(profile, "heavy weapon");
+            burdens::add_burden(profile, "heavy weapon");
         }
     }
 }

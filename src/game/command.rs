@@ -207,6 +207,11 @@ impl Game {
         }
     }
 
+    /// `None` unless the line is a command that makes up rolls of its own.
+    pub(crate) fn preview(&self, line: &str) -> Option<play::Preview> {
+        tabletop::preview::preview(self, line).or_else(|| play::preview::preview(self, line))
+    }
+
     /// `None` unless `line` is a good command with one of these names. This runs at every key, and
     /// reading any other may be slow.
     fn parse_one_of(&self, line: &str, names: &[&str]) -> Option<Command> {

@@ -1,20 +1,20 @@
 //! The commands for the named entries of a sheet, and defining attacks, counters and effects.
 
+use super::EntryKind;
 use super::names::Names;
 use super::play::{AimedCommand, PlayCommand};
 use super::renaming;
 use super::rolls::single;
+use super::saved_names;
 use super::spelling::Spelling;
 use super::words::{around, first_word, last_word, listed, number};
 use super::{Error, Game, Reply, Result};
 use crate::character::{
-    Attack, Character, Counter, KeptEffect, List, Named, Preset, Refusal, Rest,
-    split_outside_brackets,
+    Attack, Character, KeptEffect, List, Named, Refusal, Rest, split_outside_brackets,
 };
 use crate::engine::{Cause, Scope};
 use crate::rules;
 use crate::syntax::fold;
-use crate::tabletop::Deck;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum EntryCommand {
@@ -45,26 +45,6 @@ pub(crate) enum NewEntry {
         rest: Option<Rest>,
     },
     Effect(Box<KeptEffect>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum EntryKind {
-    Preset,
-    Attack,
-    Counter,
-    Effect,
-    Stat,
-    Deck,
-}
-
-impl EntryKind {
-    const ALL: [Self; 6] =
-        [Self::Preset, Self::Attack, Self::Counter, Self::Effect, Self::Stat, Self::Deck];
-
-    pub(crate) fn name(self) -> &'static str {
-        [Preset::KIND, Attack::KIND, Counter::KIND, KeptEffect::KIND, "stat", Deck::KIND]
-            [self as usize]
-    }
 }
 
 pub(super) const COMMANDS: &[Spelling<EntryCommand>] = &[
@@ -139,24 +119,25 @@ fn parse_effect(game: &Game, words: &str) -> Result<EntryCommand> {
 fn parse_rename(game: &Game, words: &str) -> Result<EntryCommand> {
     // A counter's name may have spaces, so the old name is the longest that exists.
     let mut ends = words.rmatch_indices(char::is_whitespace).map(|(end, _)| end);
-    let found = ends.find(|end| identify(game, words[..*end].trim()).is_ok());
+    let found = ends.find(|end| saved_names::identify(game, words[..*end].trim()).is_ok());
     let (old, new) = found.map_or(last_word(words), |end| words.split_at(end));
     if old.is_empty() {
         return Err(Error::Arguments);
     }
-    let (kind, old) = identify(game, old.trim())?;
+    let (kind, old) = saved_names::identify(game, old.trim())?;
     Ok(EntryCommand::Rename { kind, old: old.to_owned(), new: new.trim().to_owned() })
 }
 
 fn parse_delete(game: &Game, words: &str) -> Result<EntryCommand> {
-    let (kind, name) = identify(game, words)?;
+    let (kind, name) = saved_names::identify(game, words)?;
     Ok(EntryCommand::Delete { kind, name: name.to_owned() })
 }
 
 impl NewEntry {
     /// `text` is as in `/effect`: `1d4 on attacks and saves`.
     pub(crate) fn effect(game: &Game, name: &str, text: &str) -> Result<Self> {
-        let own = rules::Effect::read(text, |word| has(game, EntryKind::Preset, word))?;
+        let own =
+            rules::Effect::read(text, |word| saved_names::has(game, EntryKind::Preset, word))?;
         Ok(Self::Effect(KeptEffect::new(name, Some(own))?.into()))
     }
 
@@ -232,7 +213,7 @@ fn define(game: &mut Game, entry: NewEntry, replacing: Option<String>) -> Result
     let old = replacing.unwrap_or_else(|| name.to_owned());
     let mut warning = renaming::warning_of_rename(game, kind, &old, name);
     if kind == EntryKind::Attack {
-        check_not_hidden(game, name)?;
+        saved_names::check_not_hidden(game, name)?;
         if Character::blank().lookup(&fold(name)).is_some() {
             warning += &format!("\nIt hides the sheet's `{name}`.");
         }
@@ -260,68 +241,6 @@ fn define(game: &mut Game, entry: NewEntry, replacing: Option<String>) -> Result
         }
     };
     Ok(Reply::saying(message + &warning))
-}
-
-/// A preset comes before the sheet, so an attack of its name could never be rolled.
-pub(super) fn check_not_hidden(game: &Game, attack: &str) -> Result<()> {
-    check_name_is_free(game, attack, EntryKind::Attack)
-}
-
-/// Whether a shared preset of this name would replace, hide or be hidden by anything.
-pub(super) fn is_saved_name(game: &Game, name: &str) -> bool {
-    has(game, EntryKind::Preset, name) || check_name_is_free(game, name, EntryKind::Preset).is_err()
-}
-
-/// Refuses a name that would hide, or be hidden by, a preset, a stat or a deck.
-pub(super) fn check_name_is_free(game: &Game, name: &str, own: EntryKind) -> Result<()> {
-    let mut others = [EntryKind::Preset, EntryKind::Stat, EntryKind::Deck].into_iter();
-    let hides_attack = own == EntryKind::Deck && has(game, EntryKind::Attack, name);
-    if hides_attack || others.any(|kind| kind != own && has(game, kind, name)) {
-        return Err(Refusal::Taken(name.to_owned()).into());
-    }
-    Ok(())
-}
-
-fn names_of(game: &Game, kind: EntryKind) -> Vec<&str> {
-    let blank = game.blank_sheet().into_iter();
-    match (kind, game.character()) {
-        (EntryKind::Preset, _) => game.presets().iter().map(|row| row.preset.name()).collect(),
-        (EntryKind::Deck, _) => game.store.decks().iter().map(Named::name).collect(),
-        (EntryKind::Stat, _) => blank.flat_map(|it| it.stats.iter().map(Named::name)).collect(),
-        (EntryKind::Counter, None) => {
-            blank.flat_map(|it| it.counters.iter().map(Named::name)).collect()
-        }
-        (_, None) => Vec::new(),
-        (EntryKind::Attack, Some(sheet)) => sheet.data.attacks.iter().map(Named::name).collect(),
-        (EntryKind::Counter, Some(sheet)) => sheet.data.counters.iter().map(Named::name).collect(),
-        (EntryKind::Effect, Some(sheet)) => sheet.state.effects.iter().map(Named::name).collect(),
-    }
-}
-
-fn has(game: &Game, kind: EntryKind, name: &str) -> bool {
-    names_of(game, kind).iter().any(|known| fold(known) == fold(name))
-}
-
-/// Reads `rage`, or `counter rage` where an effect has that name too.
-fn identify<'w>(game: &Game, words: &'w str) -> Result<(EntryKind, &'w str)> {
-    let (word, name) = first_word(words);
-    let said = EntryKind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(word));
-    if let Some(kind) = said.filter(|kind| has(game, *kind, name)) {
-        return Ok((kind, name));
-    }
-    let kinds: Vec<_> = EntryKind::ALL.into_iter().filter(|kind| has(game, *kind, words)).collect();
-    match kinds[..] {
-        [kind] => Ok((kind, words)),
-        [] => {
-            let names = EntryKind::ALL.map(|kind| names_of(game, kind)).concat();
-            Err(Refusal::unknown("preset, attack, counter, effect, stat or deck", words, &names)
-                .into())
-        }
-        _ => Err(Error::Ambiguous {
-            name: words.to_owned(),
-            kinds: kinds.into_iter().map(EntryKind::name).collect(),
-        }),
-    }
 }
 
 /// Inside an attack its own name is unknown, which would be a puzzling thing to hear.

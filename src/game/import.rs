@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::characters;
-use super::entries;
+use super::saved_names;
 use super::spelling::Spelling;
 use super::words::{around, first_word, optional};
 use super::{Error, Game, Reply, Result};
@@ -111,7 +111,7 @@ impl Game {
     /// Whether keeping an import would overwrite something, or hide a built-in entry.
     pub(crate) fn is_name_taken(&self, import: &Import) -> bool {
         match import.thing {
-            Imported::Table(_) => entries::is_saved_name(self, &import.name),
+            Imported::Table(_) => saved_names::is_saved_name(self, &import.name),
             Imported::Character { .. } => self.store.exactly(&import.name).is_some(),
             Imported::Monster(_) => {
                 RulesYear::ALL.iter().any(|it| book(*it).monsters().get(&import.name).is_some())

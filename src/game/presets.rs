@@ -1,14 +1,14 @@
 //! Saving and listing presets.
 
-use super::entries;
+use super::edits;
 use super::names::Names;
+use super::saved_names;
 use super::spelling::Spelling;
 use super::words::first_word;
 use super::{EntryKind, Error, Game, Reply, Result};
 use crate::character::{Character, Preset, Presets, Refusal, split_outside_brackets};
 use crate::engine::is_function;
 use crate::engine::{self, Scope, check_definition};
-use crate::game::tabletop::blank;
 use crate::syntax::fold;
 use crate::text::columns;
 
@@ -110,7 +110,7 @@ fn save_preset(game: &mut Game, preset: Preset, personal: bool) -> Result<Reply>
     let sheet = game.character().or(game.blank_sheet().is_none().then_some(&blank));
     // It outlasts the open file, so it cannot use that one's names.
     let scope = Names { character: sheet, file: None, ..game.scope() };
-    entries::check_name_is_free(game, &preset.name, EntryKind::Preset)?;
+    saved_names::check_name_is_free(game, &preset.name, EntryKind::Preset)?;
     check_definition(&preset.name, &preset.parameters, &preset.formula, &scope)
         .map_err(Error::in_formula(&preset.formula))?;
 
@@ -147,7 +147,7 @@ pub(super) fn edit_presets<T>(
 ) -> Result<T> {
     match owner {
         Owner::Character if game.blank_sheet().is_some() => {
-            blank::edit_blank(game, what, move |sheet| edit(&mut sheet.presets))
+            edits::edit_blank(game, what, move |sheet| edit(&mut sheet.presets))
         }
         Owner::Character => game.edit_character(what, move |sheet| edit(&mut sheet.data.presets)),
         Owner::Everyone => {

@@ -1,15 +1,14 @@
 //! `/rename` and `/delete`, for every kind of entry.
 
-use super::entries;
+use super::edits;
 use super::names::Names;
 use super::presets;
 use super::presets::Owner;
 use super::references;
+use super::saved_names;
 use super::{EntryKind, Error, Game, Reply, Result};
 use crate::character::Preset;
 use crate::engine::{Cause, check_definition};
-use crate::game::tabletop::blank;
-use crate::game::tabletop::decks;
 use crate::syntax::fold;
 
 pub(super) fn rename(game: &mut Game, kind: EntryKind, old: String, new: String) -> Result<Reply> {
@@ -17,25 +16,25 @@ pub(super) fn rename(game: &mut Game, kind: EntryKind, old: String, new: String)
     let what = &format!("rename {old} to {new}");
     match kind {
         EntryKind::Preset => {
-            entries::check_name_is_free(game, &new, kind)?;
+            saved_names::check_name_is_free(game, &new, kind)?;
             check_no_circle(game, &old, &new)?;
             presets::edit_presets(game, presets::owner_of(game, &old), what, move |all| {
                 all.rename(&old, &new)
             })
         }
         EntryKind::Attack => {
-            entries::check_not_hidden(game, &new)?;
+            saved_names::check_not_hidden(game, &new)?;
             game.edit_character(what, move |sheet| sheet.data.attacks.rename(&old, &new))
         }
         EntryKind::Stat => {
-            blank::edit_blank(game, what, move |sheet| sheet.stats.rename(&old, &new))
+            edits::edit_blank(game, what, move |sheet| sheet.stats.rename(&old, &new))
         }
         EntryKind::Deck => {
-            entries::check_name_is_free(game, &new, kind)?;
-            decks::edit_decks(game, what, move |decks| decks.rename(&old, &new))
+            saved_names::check_name_is_free(game, &new, kind)?;
+            edits::edit_decks(game, what, move |decks| decks.rename(&old, &new))
         }
         EntryKind::Counter if game.blank_sheet().is_some() => {
-            blank::edit_blank(game, what, move |sheet| sheet.counters.rename(&old, &new))
+            edits::edit_blank(game, what, move |sheet| sheet.counters.rename(&old, &new))
         }
         EntryKind::Counter => {
             game.edit_character(what, move |sheet| sheet.data.counters.rename(&old, &new))
@@ -84,11 +83,11 @@ pub(super) fn delete(game: &mut Game, kind: EntryKind, name: String) -> Result<R
             game.edit_character(what, move |sheet| sheet.data.attacks.remove(&name))?.name
         }
         EntryKind::Stat => {
-            blank::edit_blank(game, what, move |sheet| sheet.stats.remove(&name))?.name
+            edits::edit_blank(game, what, move |sheet| sheet.stats.remove(&name))?.name
         }
-        EntryKind::Deck => decks::edit_decks(game, what, move |decks| decks.remove(&name))?.name,
+        EntryKind::Deck => edits::edit_decks(game, what, move |decks| decks.remove(&name))?.name,
         EntryKind::Counter if game.blank_sheet().is_some() => {
-            blank::edit_blank(game, what, move |sheet| sheet.counters.remove(&name))?.name
+            edits::edit_blank(game, what, move |sheet| sheet.counters.remove(&name))?.name
         }
         EntryKind::Counter => {
             game.edit_character(what, move |sheet| sheet.data.counters.remove(&name))?.name

@@ -9,7 +9,6 @@ use super::effect_file::{
     CONCENTRATION_KEYS, decode_concentration, decode_effects, encode_concentration, encode_effects,
     uses_gone,
 };
-use super::migrations::ENDS;
 use super::patch::{FIXED_KEYS, Keys, NAMES};
 use super::problem::Problem;
 use super::source::{Pair, Source, VERSION_KEY, pairs_in, pick};
@@ -24,6 +23,8 @@ pub(super) const TURN: &str = "turn";
 pub(super) const MEMBERS: &str = "members";
 
 const INITIATIVE: &str = "initiative";
+/// Only a migration reads it.
+pub(super) const ENDS: &str = "ends";
 const CHARACTER: &str = "character";
 const MONSTER: &str = "monster";
 const RULES: &str = "rules";

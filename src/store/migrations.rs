@@ -5,16 +5,13 @@
 use toml_edit::{InlineTable, Item, Table, Value, value};
 
 use super::document::{Document, Parsed};
-use super::fight_file::{MEMBERS, ROUND, TURN, decode_turn};
+use super::fight_file::{ENDS, MEMBERS, ROUND, TURN, decode_turn};
 use super::patch::Keys;
 use super::source::{Source, pairs_in, pick};
 use super::{Problem, StoreError, Transaction};
 use crate::character::{Character, KeptEffect, KeptTimer, squash};
 use crate::encounter::{Fight, Fighter, Turn};
 use crate::rules::key;
-
-/// The key of a member in `fight.toml` that holds its [`FightTimers`].
-pub(super) const ENDS: &str = "ends";
 
 /// The first fights kept when each member's effects end. Now each effect holds its own timer, which
 /// for a character is in the sheet's file.

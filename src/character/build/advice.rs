@@ -3,8 +3,8 @@
 use super::super::{Ability, Character, RulesYear};
 use super::grants;
 use super::items;
+use crate::character::burdens;
 use crate::character::derived;
-use crate::character::profile;
 use crate::rules::{Book, Entry, Feature, PickKind, Scores, Trait, Weapon, key};
 
 impl Character {
@@ -67,7 +67,7 @@ fn gear_advice(sheet: &Character) -> Vec<String> {
     }
     for armour in sheet.worn() {
         let name = &armour.name;
-        if let Some(burden) = profile::burden_of(sheet, armour) {
+        if let Some(burden) = burdens::burden_of(sheet, armour) {
             let cost = match burden {
                 "untrained shield" => "it adds nothing to AC",
                 _ => "disadvantage on STR and DEX rolls, and no spells",

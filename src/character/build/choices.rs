@@ -6,7 +6,7 @@
 use std::fmt;
 
 use super::super::{Ability, Character, Proficiency, Skill};
-use super::take;
+use super::catalogue;
 use super::{Grant, Pick};
 use crate::character::counters;
 use crate::rules::{Check, Choice, Entry, Feature, PickKind, Species, Spell, key};
@@ -133,9 +133,9 @@ impl Character {
 pub(super) fn options(sheet: &Character, question: &Question) -> impl Iterator<Item = Pick> {
     let taken = sheet.picked_or_given();
     let is_free = move |pick: &Pick| {
-        take::is_repeatable(sheet, pick) || !taken.iter().any(|other| other.is(pick))
+        catalogue::is_repeatable(sheet, pick) || !taken.iter().any(|other| other.is(pick))
     };
-    let fitting = take::catalogue(sheet, question.choice.kind).into_iter();
+    let fitting = catalogue::all_of(sheet, question.choice.kind).into_iter();
     fitting.filter(|pick| answers(sheet, pick, question)).filter(is_free)
 }
 

@@ -1,6 +1,7 @@
 //! What follows from a character's picks: its features, its open choices, and ways to make those.
 
 pub(super) mod advice;
+pub(super) mod catalogue;
 pub(super) mod choices;
 pub(super) mod grants;
 pub(super) mod items;

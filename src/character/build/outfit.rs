@@ -1,13 +1,14 @@
 //! Makes the open choices at random, legally and sensibly.
 
 use super::super::{Ability, Character, Class, Detail, Refusal, RulesYear};
+use super::catalogue;
 use super::choices;
 use super::choices::Question;
 use super::people;
 use super::raises;
 use super::suitability;
 use super::take;
-use super::take::without;
+use super::tastes;
 use super::{Part, Pick};
 use crate::engine::Random;
 use crate::rules::input::within;
@@ -33,7 +34,8 @@ impl Recipe {
         rules: RulesYear,
         random: &mut impl Random,
     ) -> Result<Class, Refusal> {
-        weighted(Class::all(rules).map(|class| (class, 1)), random).ok_or(Refusal::NothingToOutfit)
+        tastes::weighted(Class::all(rules).map(|class| (class, 1)), random)
+            .ok_or(Refusal::NothingToOutfit)
     }
 }
 
@@ -53,7 +55,7 @@ impl Character {
             wanted.into_iter().filter_map(|(kind, name)| Some((kind, name.as_ref()?)))
         {
             let lineages = choices::entries_written(self, kind, name).into_iter();
-            let pick = match weighted(lineages.map(|name| (name, 1)), random) {
+            let pick = match tastes::weighted(lineages.map(|name| (name, 1)), random) {
                 Some(name) => Pick::new(kind, name),
                 None => take::find_of_kind(self, kind, name)?,
             };
@@ -91,7 +93,7 @@ impl Character {
         self.rebuild(|sheet| sheet.data.build.has_features = true);
         refit(self, &self.clone(), random);
         keep_up_spellbook(self);
-        Ok(without(self.picks(), &before))
+        Ok(catalogue::without(self.picks(), &before))
     }
 
     /// Picks these parts afresh, and differently if it can. The rest changes only where it must.
@@ -118,7 +120,7 @@ pub(in crate::character) fn reroll_from(
         character.clone_from(&before);
         old.iter().rev().for_each(|pick| take::remove(character, pick));
         refit(character, earlier, random);
-        let differs = old.is_empty() || !without(picks_of(character), &old).is_empty();
+        let differs = old.is_empty() || !catalogue::without(picks_of(character), &old).is_empty();
         if differs && suitability::misfits(character) <= suitability::misfits(&before) {
             break;
         }
@@ -160,10 +162,10 @@ fn refit(sheet: &mut Character, earlier: &Character, random: &mut impl Random) {
 fn stale_picks(sheet: &Character, earlier: &Character, tolerated: &[Pick]) -> Vec<Pick> {
     let given = choices::given_picks(&sheet.grants());
     let is_given_too = |pick: &&Pick| {
-        !take::is_repeatable(sheet, pick) && given.iter().any(|other| other.is(pick))
+        !catalogue::is_repeatable(sheet, pick) && given.iter().any(|other| other.is(pick))
     };
     let doubled = sheet.data.build.picks.iter().filter(is_given_too).cloned();
-    let stale = without(doubled.chain(sheet.answered().surplus).collect(), tolerated);
+    let stale = catalogue::without(doubled.chain(sheet.answered().surplus).collect(), tolerated);
     let (spells, others): (Vec<_>, _) =
         stale.into_iter().partition(|pick| pick.kind == PickKind::Spell);
     // A new species may lift a score past the limit, and an increase then goes elsewhere.
@@ -217,7 +219,7 @@ fn answer(sheet: &mut Character, mut question: Question, random: &mut impl Rando
     // A feat may ask questions of its own, which bear on the next feat.
     for _ in 0..if kind == PickKind::Feat { 1 } else { question.left() } {
         let weights = options.iter().map(|pick| suitability::weight(sheet, pick, &question));
-        let Some(at) = weighted((0..).zip(weights), random) else { break };
+        let Some(at) = tastes::weighted((0..).zip(weights), random) else { break };
         let pick =
             if kind == PickKind::Increase { options[at].clone() } else { options.remove(at) };
         question.answers.push(pick.clone());
@@ -241,11 +243,11 @@ fn take_kit(sheet: &mut Character, random: &mut impl Random) -> bool {
     let kits = &class.rules().kits;
     let best = kits.iter().map(merit).max();
     let kits = kits.iter().map(|kit| (kit, u64::from(Some(merit(kit)) == best)));
-    let Some(kit) = weighted(kits, random) else { return false };
+    let Some(kit) = tastes::weighted(kits, random) else { return false };
     let wears_any = sheet.worn().next().is_some();
     for item in &kit.gear {
         let names = item.names().iter().map(|name| (name, 1));
-        let Some(name) = weighted(names, random) else { continue };
+        let Some(name) = tastes::weighted(names, random) else { continue };
         match (book.weapons().get(name), book.armour().get(name)) {
             (Some(weapon), _) => take::add(
                 sheet,
@@ -264,21 +266,4 @@ fn rank(kind: PickKind) -> usize {
     use PickKind::*;
     let order = [Species, Background, Subclass, Increase, Weapon, Armour, Cantrip, Feat];
     order.iter().take_while(|other| **other != kind).count() * PickKind::ALL.len() + kind as usize
-}
-
-/// One of the options, each as likely as its weight, unless none has any.
-pub(super) fn weighted<T>(
-    options: impl Iterator<Item = (T, u64)>,
-    random: &mut impl Random,
-) -> Option<T> {
-    let options: Vec<_> = options.collect();
-    let total: u64 = options.iter().map(|(_, weight)| weight).sum();
-    let mut drawn = (total > 0).then(|| random.below(total))?;
-    options.into_iter().find_map(|(option, weight)| match drawn.checked_sub(weight) {
-        Some(rest) => {
-            drawn = rest;
-            None
-        }
-        None => Some(option),
-    })
 }

@@ -2,7 +2,7 @@
 
 use super::super::{Character, Detail};
 use super::Pick;
-use super::take::without;
+use super::catalogue;
 use crate::rules::input::choices;
 use crate::rules::{Feature, PickKind};
 use crate::text::english::capitalised;
@@ -77,7 +77,7 @@ impl Character {
             picks.retain(|pick| feat(pick).map_or(Part::Feats, |feat| Part::of_feat(feat)) == part);
         }
         match part {
-            Part::Feats => without(picks, &self.picks_of(Part::Traits)),
+            Part::Feats => catalogue::without(picks, &self.picks_of(Part::Traits)),
             Part::Traits => {
                 let species = self.species().map(|species| species.name.as_str());
                 let asked = self

@@ -7,7 +7,6 @@ use serde::Deserialize;
 
 use super::super::{Character, Detail, RulesYear};
 use super::Pick;
-use super::outfit::weighted;
 use super::tastes;
 use crate::engine::{Random, Rng};
 use crate::rules::{Alternatives, Book, Entry, PickKind, Spell, Table, key};
@@ -45,7 +44,7 @@ fn one_of<'n>(
     names: impl IntoIterator<Item = &'n String>,
     random: &mut impl Random,
 ) -> Option<String> {
-    weighted(names.into_iter().map(|name| (name.clone(), 1)), random)
+    tastes::weighted(names.into_iter().map(|name| (name.clone(), 1)), random)
 }
 
 /// One of each choice, and none twice.
@@ -213,7 +212,8 @@ fn spellbook(sheet: &Character, least: usize, random: &mut impl Random) -> Vec<S
             tastes::liking(sheet, &Pick::new(PickKind::Spell, &spell.name), Some(wizard))
                 * if spell.ritual { 4 } else { 1 }
         };
-        let Some(name) = weighted(fresh.map(|spell| (spell.name.clone(), weight(spell))), random)
+        let Some(name) =
+            tastes::weighted(fresh.map(|spell| (spell.name.clone(), weight(spell))), random)
         else {
             break;
         };

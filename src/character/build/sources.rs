@@ -2,7 +2,7 @@
 
 use super::super::Character;
 use super::Pick;
-use super::take;
+use super::catalogue;
 use crate::rules::{Book, Entry, PickKind, RulesYear, book, key};
 use crate::text::nearest;
 
@@ -83,7 +83,7 @@ impl Character {
 
     /// What to say of a pick that no table has.
     pub(crate) fn lack_of(&self, pick: &Pick) -> String {
-        let known = take::catalogue(self, pick.kind);
+        let known = catalogue::all_of(self, pick.kind);
         let near = nearest(&pick.name, known.iter().map(|known| known.name.as_str()));
         let near = near.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
         format!(

@@ -2,6 +2,7 @@
 
 use super::super::{Ability, Character, Proficiency, Refusal, Skill};
 use super::Pick;
+use super::catalogue;
 use super::choices;
 use crate::character::set;
 use crate::rules::{PickKind, RulesYear, book, formula_name, key};
@@ -22,8 +23,8 @@ pub(crate) struct Exchange {
 impl Character {
     /// Reads `[KIND] NAME` as something of the book.
     pub(crate) fn find_to_take(&self, text: &str) -> Result<Pick, Refusal> {
-        find(text, "such thing in the book as", |kind| catalogue(self, kind)).map_err(|refusal| {
-            match refusal {
+        find(text, "such thing in the book as", |kind| catalogue::all_of(self, kind)).map_err(
+            |refusal| match refusal {
                 Refusal::Unknown { what, typed, hint } if !hint.contains("did you mean") => {
                     Refusal::Unknown {
                         what,
@@ -32,8 +33,8 @@ impl Character {
                     }
                 }
                 other => other,
-            }
-        })
+            },
+        )
     }
 
     /// Reads `[KIND] NAME` as something that was taken.
@@ -55,7 +56,7 @@ impl Character {
 
     /// Takes it whether or not the rules allow; `advice` says where they would not.
     pub(crate) fn take(&mut self, pick: Pick) -> Result<Exchange, Refusal> {
-        if self.has(&pick) && !is_repeatable(self, &pick) {
+        if self.has(&pick) && !catalogue::is_repeatable(self, &pick) {
             return Err(Refusal::AlreadyTaken(pick.to_string()));
         }
         let improvement = improvement_for(self, &pick);
@@ -70,46 +71,20 @@ impl Character {
             let empty = empty_improvements(sheet);
             remove(sheet, pick);
             if pick.kind == PickKind::Increase {
-                without(empty_improvements(sheet), &empty).iter().for_each(|it| remove(sheet, it));
+                catalogue::without(empty_improvements(sheet), &empty)
+                    .iter()
+                    .for_each(|it| remove(sheet, it));
             }
         })
     }
 }
 
-/// Everything of one kind that the book has.
-pub(in crate::character) fn catalogue(sheet: &Character, kind: PickKind) -> Vec<Pick> {
-    let book = sheet.book();
-    let names = match kind {
-        PickKind::Species => book.species().names(),
-        PickKind::Background => book.backgrounds().names(),
-        PickKind::Subclass => book.subclasses().names(),
-        PickKind::Weapon => book.weapons().names(),
-        PickKind::Armour => book.armour().names(),
-        PickKind::Item => book.items().names(),
-        PickKind::Feat => book.feats().names(),
-        PickKind::Increase => Ability::ALL.map(Ability::name).into(),
-        PickKind::Skill | PickKind::Expertise => Skill::ALL.map(Skill::name).into(),
-        PickKind::Mastery => {
-            let weapons = book.weapons().iter().filter(|weapon| weapon.mastery.is_some());
-            weapons.map(|weapon| &*weapon.name).collect()
-        }
-        PickKind::Cantrip => {
-            let cantrips = book.spells().iter().filter(|spell| spell.level == 0);
-            cantrips.map(|spell| &*spell.name).collect()
-        }
-        PickKind::Spell => book.spells().names(),
-    };
-    names.into_iter().map(|name| Pick::new(kind, name)).collect()
-}
-
 pub(super) fn find_of_kind(sheet: &Character, kind: PickKind, name: &str) -> Result<Pick, Refusal> {
-    find(name, kind.name(), |other| if other == kind { catalogue(sheet, kind) } else { Vec::new() })
-}
-
-pub(super) fn is_repeatable(sheet: &Character, pick: &Pick) -> bool {
-    let feat = || sheet.book().feats().get(&pick.name);
-    pick.kind == PickKind::Increase
-        || pick.kind == PickKind::Feat && feat().is_some_and(|feat| feat.repeatable)
+    find(
+        name,
+        kind.name(),
+        |other| if other == kind { catalogue::all_of(sheet, kind) } else { Vec::new() },
+    )
 }
 
 fn empty_improvements(sheet: &Character) -> Vec<Pick> {
@@ -135,13 +110,16 @@ fn improvement_for(sheet: &Character, pick: &Pick) -> Option<Pick> {
 fn exchange(sheet: &mut Character, change: impl FnOnce(&mut Character)) -> Exchange {
     let (before, tolerated) = (sheet.picks(), sheet.answered().surplus);
     change(sheet);
-    let new = without(sheet.picks(), &before);
-    for pick in without(sheet.answered().surplus, &[tolerated, new].concat()) {
+    let new = catalogue::without(sheet.picks(), &before);
+    for pick in catalogue::without(sheet.answered().surplus, &[tolerated, new].concat()) {
         if pick.kind == PickKind::Increase {
             remove(sheet, &pick);
         }
     }
-    Exchange { taken: without(sheet.picks(), &before), dropped: without(before, &sheet.picks()) }
+    Exchange {
+        taken: catalogue::without(sheet.picks(), &before),
+        dropped: catalogue::without(before, &sheet.picks()),
+    }
 }
 
 /// Adds a pick in place of any that cannot stand beside it.
@@ -251,16 +229,6 @@ pub(in crate::character) fn follow_written(sheet: &mut Character, kind: PickKind
 /// What a skill usually is before it is taken to `proficiency`.
 fn step_below(proficiency: Proficiency) -> Proficiency {
     if proficiency == Proficiency::Expertise { Proficiency::Proficient } else { Proficiency::None }
-}
-
-/// The picks that are left when each of `others` has cancelled one.
-pub(super) fn without(mut picks: Vec<Pick>, others: &[Pick]) -> Vec<Pick> {
-    for other in others {
-        if let Some(at) = picks.iter().position(|pick| pick.is(other)) {
-            picks.remove(at);
-        }
-    }
-    picks
 }
 
 /// Finds by the whole name, or else by its first words, or else by any of its words.

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::super::{Character, Class};
 use super::Pick;
+use crate::engine::Random;
 use crate::rules::{PickKind, Table, key};
 
 #[derive(Deserialize)]
@@ -43,4 +44,21 @@ pub(super) fn is_useless(sheet: &Character, pick: &Pick) -> bool {
     matches!(pick.kind, PickKind::Spell | PickKind::Feat)
         && (TASTES.needs.get(&pick.name).is_some_and(|needs| !needs.iter().any(has))
             || TASTES.clashes.get(&pick.name).is_some_and(|clashes| clashes.iter().any(has)))
+}
+
+/// One of the options, each as likely as its weight, unless none has any.
+pub(super) fn weighted<T>(
+    options: impl Iterator<Item = (T, u64)>,
+    random: &mut impl Random,
+) -> Option<T> {
+    let options: Vec<_> = options.collect();
+    let total: u64 = options.iter().map(|(_, weight)| weight).sum();
+    let mut drawn = (total > 0).then(|| random.below(total))?;
+    options.into_iter().find_map(|(option, weight)| match drawn.checked_sub(weight) {
+        Some(rest) => {
+            drawn = rest;
+            None
+        }
+        None => Some(option),
+    })
 }

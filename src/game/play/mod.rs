@@ -7,7 +7,7 @@ mod health;
 mod particulars;
 mod played;
 mod players;
-mod preview;
+pub(super) mod preview;
 mod stage;
 mod staging;
 mod switches;

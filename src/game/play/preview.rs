@@ -7,7 +7,6 @@ use super::usage::Usage;
 use super::{AimedCommand, PlayCommand, Players};
 use crate::combat::{Act, Cost, Payment};
 use crate::engine::{self, Cause, Plan};
-use crate::game::tabletop::preview;
 use crate::game::{Error, Game, Result};
 use crate::narrate::{Describer, Summary, listed};
 use crate::rules::Refusal;
@@ -31,38 +30,34 @@ struct Rehearsal {
     remark: String,
 }
 
-impl Game {
-    /// `None` unless the line is a command that makes up rolls of its own.
-    pub(crate) fn preview(&self, line: &str) -> Option<Preview> {
-        if let Some(preview) = preview::preview_tabletop(self, line) {
-            return Some(preview);
-        }
-        let aimed = self.parse_play(line, ROLLING)?;
-        if let PlayCommand::Concentrate { dc, mode } = aimed.command {
-            let (dc, who) =
-                super::concentration_save(self, dc, &aimed.targets, &aimed.told).ok()?;
-            let who = who.first().map_or("me".into(), |who| self.scope().formula_name_of(who));
-            let formula = format!("{who}.concentration_save vs {dc}{}", mode.suffix());
-            return Some(Preview {
-                formula: Some(formula),
-                remark: "A failure ends concentration.".into(),
-            });
-        }
-        match rehearse(self, line, &aimed) {
-            Ok(Rehearsal { plan, remark }) => {
-                Some(Preview { formula: plan.map(|_| line.to_owned()), remark })
-            }
-            // A name may be half typed.
-            Err(
-                Error::Rules(Refusal::Unknown { .. })
-                | Error::Nobody(_)
-                | Error::Formula { .. }
-                | Error::Arguments,
-            ) => None,
-            Err(error) => Some(Preview { formula: None, remark: error.to_string() }),
-        }
+/// `None` unless the line is a command that makes up rolls of its own.
+pub(in crate::game) fn preview(game: &Game, line: &str) -> Option<Preview> {
+    let aimed = game.parse_play(line, ROLLING)?;
+    if let PlayCommand::Concentrate { dc, mode } = aimed.command {
+        let (dc, who) = super::concentration_save(game, dc, &aimed.targets, &aimed.told).ok()?;
+        let who = who.first().map_or("me".into(), |who| game.scope().formula_name_of(who));
+        let formula = format!("{who}.concentration_save vs {dc}{}", mode.suffix());
+        return Some(Preview {
+            formula: Some(formula),
+            remark: "A failure ends concentration.".into(),
+        });
     }
+    match rehearse(game, line, &aimed) {
+        Ok(Rehearsal { plan, remark }) => {
+            Some(Preview { formula: plan.map(|_| line.to_owned()), remark })
+        }
+        // A name may be half typed.
+        Err(
+            Error::Rules(Refusal::Unknown { .. })
+            | Error::Nobody(_)
+            | Error::Formula { .. }
+            | Error::Arguments,
+        ) => None,
+        Err(error) => Some(Preview { formula: None, remark: error.to_string() }),
+    }
+}
 
+impl Game {
     /// Why a command that rolls cannot be carried out, if that is so.
     pub(crate) fn refusal_of(&self, line: &str) -> Option<String> {
         rehearse(self, line, &self.parse_play(line, ROLLING)?).err().map(|error| error.to_string())

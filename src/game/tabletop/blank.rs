@@ -3,6 +3,7 @@
 use super::{TabletopCommand, stats};
 use crate::character::{Refusal, Rest, random_name};
 use crate::game::characters;
+use crate::game::edits;
 use crate::game::spelling::Spelling;
 use crate::game::words::{around, first_word, last_word, optional, splits};
 use crate::game::{Error, Game, Reply, Result};
@@ -188,24 +189,27 @@ pub(super) fn execute(game: &mut Game, command: BlankCommand) -> Result<Reply> {
         }
         BlankCommand::Show => game.blank_text(game.blank_sheet().ok_or(Error::NoCharacter)?),
         BlankCommand::Rename(name) => {
-            let name = edit_blank(game, "set name", move |sheet| {
+            let name = edits::edit_blank(game, "set name", move |sheet| {
                 *sheet = sheet.renamed(&name)?;
                 Ok(sheet.name().to_owned())
             })?;
             format!("name: {}", game.playing.insert(name))
         }
         BlankCommand::Copy(name) => {
-            let sheet = blank_to_edit(game)?;
+            let sheet = edits::blank_to_edit(game)?;
             let message = format!("Playing {name}, a copy of {}.", sheet.name());
             characters::save_sheet(game, sheet.renamed(&name)?.into(), false)?;
             message
         }
         BlankCommand::Counter { name, max, rest } => {
             let what = format!("counter {name}");
-            edit_blank(game, &what, move |sheet| sheet.put_counter(&name, &max, rest))?.to_string()
+            edits::edit_blank(game, &what, move |sheet| sheet.put_counter(&name, &max, rest))?
+                .to_string()
         }
         BlankCommand::Rest(rest) => {
-            match &edit_blank(game, &format!("{rest} rest"), move |sheet| Ok(sheet.rest(rest)))?[..]
+            match &edits::edit_blank(game, &format!("{rest} rest"), move |sheet| {
+                Ok(sheet.rest(rest))
+            })?[..]
             {
                 [] => {
                     format!("A {rest} rest refills nothing; /counter NAME MAX {rest} changes that.")
@@ -214,19 +218,4 @@ pub(super) fn execute(game: &mut Game, command: BlankCommand) -> Result<Reply> {
             }
         }
     }))
-}
-
-fn blank_to_edit(game: &Game) -> Result<&BlankSheet> {
-    game.check_no_draft()?;
-    game.blank_sheet().ok_or(Error::NoCharacter)
-}
-
-/// Changes the blank sheet in play.
-pub(in crate::game) fn edit_blank<T>(
-    game: &mut Game,
-    what: &str,
-    edit: impl Fn(&mut BlankSheet) -> Result<T, Refusal> + 'static,
-) -> Result<T> {
-    let name = blank_to_edit(game)?.name().to_owned();
-    game.change(what, move |files| files.edit_blank(&name, |sheet| Ok(sheet.edit(&edit)?)))
 }

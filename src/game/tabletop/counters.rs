@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::blank;
 use crate::character::{Field, Refusal};
+use crate::game::edits;
 use crate::game::names::ME;
 use crate::game::play;
 use crate::game::rolls::Amount;
@@ -151,7 +151,7 @@ fn step_blank_counter(
     step: i32,
 ) -> Result<String> {
     let verb = ["spend", "regain", "set"][how as usize];
-    blank::edit_blank(game, &format!("{verb} {name}"), move |sheet| {
+    edits::edit_blank(game, &format!("{verb} {name}"), move |sheet| {
         let counter = sheet.counters.find(&name)?;
         if counter.current + step < 0 {
             return Err(Refusal::Exhausted { name: name.clone(), left: counter.current });

@@ -4,13 +4,14 @@ use jiff::Timestamp;
 
 use crate::character::{Refusal, split_outside_brackets};
 use crate::engine::{self, NoNames};
-use crate::game::entries;
+use crate::game::edits;
+use crate::game::saved_names;
 use crate::game::words::{first_word, listed};
 use crate::game::{EntryKind, Error, Game, Reply, Result};
 use crate::rules::input;
 use crate::store::{Entry, LoggedRoll};
 use crate::syntax::fold;
-use crate::tabletop::{Card, Deck, Decks, is_standard_deck};
+use crate::tabletop::{Card, Deck, is_standard_deck};
 use crate::text::{abridged, columns};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,14 +82,6 @@ pub(super) fn execute(game: &mut Game, command: DeckCommand) -> Result<Reply> {
     }
 }
 
-pub(in crate::game) fn edit_decks<T>(
-    game: &mut Game,
-    what: &str,
-    edit: impl Fn(&mut Decks) -> Result<T, Refusal> + 'static,
-) -> Result<T> {
-    game.change(what, move |files| files.edit_decks(|decks| Ok(edit(decks)?)))
-}
-
 /// Gives the deck as it then is.
 fn edit_deck(
     game: &mut Game,
@@ -97,7 +90,7 @@ fn edit_deck(
     edit: impl Fn(&mut Deck) -> Result<(), Refusal> + 'static,
 ) -> Result<Deck> {
     let name = name.to_owned();
-    edit_decks(game, &format!("{verb} {name}"), move |decks| {
+    edits::edit_decks(game, &format!("{verb} {name}"), move |decks| {
         let mut deck = decks.find(&name)?.clone();
         edit(&mut deck)?;
         decks.put(deck.clone());
@@ -106,7 +99,7 @@ fn edit_deck(
 }
 
 fn define_deck(game: &mut Game, name: &str, cards: &str) -> Result<Reply> {
-    entries::check_name_is_free(game, name, EntryKind::Deck)?;
+    saved_names::check_name_is_free(game, name, EntryKind::Deck)?;
     let is_saved = || {
         game.scope().saved_name(&fold(cards)).is_some() && game.store.decks().named(cards).is_none()
     };
@@ -116,7 +109,7 @@ fn define_deck(game: &mut Game, name: &str, cards: &str) -> Result<Reply> {
     };
     let mut message = format!("{}. /draw {name} takes a card.", state(&deck));
     let what = format!("deck {name}");
-    if let Some(old) = edit_decks(game, &what, move |decks| Ok(decks.put(deck.clone())))? {
+    if let Some(old) = edits::edit_decks(game, &what, move |decks| Ok(decks.put(deck.clone())))? {
         message += &format!(" It replaces {}.", state(&old));
     }
     Ok(Reply::saying(message))

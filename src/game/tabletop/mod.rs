@@ -1,8 +1,8 @@
 //! Commands for any game: pushing a roll, decks, stats and blank sheets.
 
-pub(super) mod blank;
+mod blank;
 mod counters;
-pub(super) mod decks;
+mod decks;
 mod names;
 pub(super) mod preview;
 mod push;

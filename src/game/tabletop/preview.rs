@@ -16,7 +16,7 @@ impl Game {
     }
 }
 
-pub(in crate::game) fn preview_tabletop(game: &Game, line: &str) -> Option<Preview> {
+pub(in crate::game) fn preview(game: &Game, line: &str) -> Option<Preview> {
     // The odds of a push are those of no formula.
     if let Some(forecast) = game.forecast_push(line) {
         let remark = forecast.map_or_else(|why| why.to_string(), |(_, remark)| remark);

@@ -1,12 +1,12 @@
 //! Numbers that a player names. On a fifth-edition sheet, each is one of its own presets.
 
-use super::blank;
 use crate::character::{Preset, Refusal};
 use crate::engine::{self, Scope};
-use crate::game::entries;
+use crate::game::edits;
 use crate::game::names::Names;
 use crate::game::presets;
 use crate::game::presets::Owner;
+use crate::game::saved_names;
 use crate::game::words::first_word;
 use crate::game::{EntryKind, Error, Game, Reply, Result};
 use crate::tabletop::BlankSheet;
@@ -57,7 +57,7 @@ pub(super) fn set_stat(game: &mut Game, stat: Preset) -> Result<Reply> {
     let (name, what) = (stat.name.clone(), format!("stat {}", stat.name));
     if game.blank_sheet().is_none() {
         game.sheet_to_edit()?;
-        entries::check_name_is_free(game, &name, EntryKind::Preset)?;
+        saved_names::check_name_is_free(game, &name, EntryKind::Preset)?;
         let value = value_of(&stat, &saved_scope(game))?;
         let old = presets::edit_presets(game, Owner::Character, &what, move |presets| {
             Ok(presets.put(stat.clone()))
@@ -70,7 +70,7 @@ pub(super) fn set_stat(game: &mut Game, stat: Preset) -> Result<Reply> {
     changed.iter_mut().for_each(|sheet| _ = sheet.stats.put(stat.clone()));
     value_of(&stat, &Names { blank: changed.as_ref(), ..saved_scope(game) })?;
     let before = numbers(game);
-    blank::edit_blank(game, &what, move |sheet| Ok(sheet.stats.put(stat.clone())))?;
+    edits::edit_blank(game, &what, move |sheet| Ok(sheet.stats.put(stat.clone())))?;
     // The stat itself is told first, and then all that followed it.
     let mut told = numbers(game);
     let is_own = |number: &String| first_word(number).0 == name;
