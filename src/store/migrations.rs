@@ -5,13 +5,14 @@
 use toml_edit::{InlineTable, Item, Table, Value, value};
 
 use super::document::{Document, Parsed};
-use super::fight_file::{ENDS, MEMBERS, ROUND, TURN, decode_turn};
+use super::fight_file::{CONDITIONS, ENDS, MEMBERS, ROUND, TURN, decode_turn};
 use super::patch::Keys;
 use super::source::{Source, pairs_in, pick};
 use super::{Problem, StoreError, Transaction};
 use crate::character::{Character, KeptEffect, KeptTimer, squash};
 use crate::encounter::{Fight, Fighter, Turn};
-use crate::rules::key;
+use crate::rules::{Refusal, key};
+use crate::text::nearest;
 
 /// The first fights kept when each member's effects end. Now each effect holds its own timer, which
 /// for a character is in the sheet's file.
@@ -74,7 +75,8 @@ impl Transaction<'_> {
         let mut sheets = before.clone();
         timers.move_to(&mut fight, &mut sheets);
         for (sheet, _) in sheets.into_iter().zip(before).filter(|(new, old)| new != old) {
-            self.edit_sheet(&sheet.name().to_owned(), Character::name, replace_with(sheet))?;
+            let name = sheet.name().to_owned();
+            self.edit_sheet(&name, Character::name, replace_with(sheet))?;
         }
         self.edit_file(path, replace_with(timers))?;
         self.edit_file(path, replace_with(fight))
@@ -111,8 +113,16 @@ impl Document for FightTimers {
     fn decode(source: &Source, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
         let mut all = Vec::new();
         for member in pairs_in(source.pairs().find(|pair| squash(pair.key) == MEMBERS))? {
+            let under = |key| member.table().ok()?.find(|pair| squash(pair.key) == key);
+            let conditions = under(CONDITIONS).map_or(Ok(Vec::new()), |pair| pair.texts())?;
+            let conditions = Vec::from_iter(conditions.iter().map(String::as_str));
             let mut ends = Vec::new();
-            for end in pairs_in(member.table()?.find(|pair| squash(pair.key) == ENDS))? {
+            for end in pairs_in(under(ENDS))? {
+                if nearest(end.key, conditions.iter().copied())
+                    .is_some_and(|meant| key(meant) != key(end.key))
+                {
+                    problems.push(end.problem(Refusal::unknown("condition", end.key, &conditions)));
+                }
                 let [round, turn] = pick(end.table()?, [ROUND, TURN], problems)?;
                 let effect = end.key.to_owned();
                 ends.extend(decode_turn(round, turn)?.map(|turn| End { effect, turn }));

@@ -9,6 +9,11 @@ use crate::support::{Home, Run, has};
 
 const VERSION_1: &str = include_str!("../fixtures/fight/v1.toml");
 
+/// Any change, even the end of the fight, would migrate the timers.
+fn without_timers() -> String {
+    VERSION_1.split_inclusive('\n').filter(|line| !line.starts_with("ends")).collect()
+}
+
 #[test]
 fn version_1_opens_whole_and_keeps_its_comments() {
     let home = Home::with_bo();
@@ -67,14 +72,14 @@ fn undo_and_redo_pass_through_the_end_of_one_fight_and_the_start_of_another() {
 fn an_ended_fight_is_restored_after_a_restart() {
     let home = Home::with_bo();
     home.play("/restore fight").fails(2, "nothing to restore");
-    home.write("fight.toml", VERSION_1);
+    home.write("fight.toml", without_timers());
     home.play("/end").clean();
     home.run(&["character", "restore"]).fails(2, "nothing to restore");
     home.play("/restore").clean();
-    assert_eq!(home.read("fight.toml"), VERSION_1);
+    assert_eq!(home.read("fight.toml"), without_timers());
     home.play("/end\n/add goblin").clean();
     has(&home.play("/restore fight").clean(), "The one that was on is now in the trash.");
-    assert_eq!(home.read("fight.toml"), VERSION_1);
+    assert_eq!(home.read("fight.toml"), without_timers());
     home.play("/restore fight").clean();
     assert_eq!(column(&home, "name"), json!(["goblin"]));
     has(&home.play("/set name Fight\n/remove Fight\n/restore fight").clean(), "Restored Fight.");
@@ -102,12 +107,12 @@ fn a_name_in_the_file_that_means_nothing_is_pointed_out() {
 #[test]
 fn an_ended_fight_is_in_the_trash_and_undo_brings_it_back() {
     let home = Home::with_bo();
-    home.write("fight.toml", VERSION_1);
+    home.write("fight.toml", without_timers());
     home.play("/end\n/undo").clean();
-    assert_eq!(home.read("fight.toml"), VERSION_1);
+    assert_eq!(home.read("fight.toml"), without_timers());
     assert!(!home.play("/end\n/characters").clean().contains("In the trash:"));
     let trashed = home.path("trash").read_dir().unwrap().next().unwrap().unwrap().path();
-    assert_eq!(std::fs::read_to_string(trashed).unwrap(), VERSION_1);
+    assert_eq!(std::fs::read_to_string(trashed).unwrap(), without_timers());
     assert_eq!(home.ok(&["encounter"]), "No fight is on.\n");
 }
 
