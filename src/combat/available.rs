@@ -5,6 +5,7 @@ use super::Cost;
 use super::Kind;
 use super::Usable;
 use super::{Combat, Id, Locals};
+use crate::rules::Effect;
 use crate::rules::Time;
 use crate::rules::{Name, Quality, Trait};
 use crate::rules::{Step, Tags};
@@ -125,6 +126,17 @@ impl Combat {
             .and_then(|place| weapons.get(usize::from(place)))
             .filter(|_| who == context.actor);
         named.or(in_hand.map(|weapon| weapon.name)).or(self.usual_weapon(who))
+    }
+
+    /// The weapon that an effect for one is put on. If the effect names some, it is one of those.
+    pub(super) fn weapon_under(&self, who: Id, effect: &Effect, context: &Context) -> Option<Name> {
+        let targets = effect.clauses.iter().flat_map(|clause| &clause.targets);
+        let named = Vec::from_iter(targets.flat_map(|target| &target.names));
+        let own = self.profile(who).weapons.iter().map(|weapon| weapon.name);
+        self.weapon_meant(who, context)
+            .into_iter()
+            .chain(own)
+            .find(|weapon| named.is_empty() || named.contains(&weapon))
     }
 
     /// The weapon that it would strike with, or a monster's first attack.

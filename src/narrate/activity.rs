@@ -110,7 +110,7 @@ impl Describer<'_> {
         );
         let cue = |cue: &Cue| {
             let moments = Vec::from_iter(cue.moments.iter().map(|it| self.moment(it)));
-            asking.provided(either(&moments), &cue.test)
+            asking.provided(either(&moments), &cue.test).replace("a save by ", "a save against ")
         };
         let reach = match (activity.area, &activity.reach) {
             (Some(area), _) => self.area(area),

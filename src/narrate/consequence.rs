@@ -1,6 +1,7 @@
 //! The steps that change a roll or a creature, in words.
 
 use super::{Describer, Party, either, listed, spaced};
+use crate::rules::Step;
 use crate::rules::{Answer, Consequence, Ending, Name, Quality, Removal, Subject};
 use crate::text::english::{counted, joined};
 
@@ -157,6 +158,7 @@ impl Describer<'_> {
                 let this = Self { target: party, other: target, ..*self };
                 match this.branch("", steps) {
                     words if party == target || words.starts_with(party.name()) => words,
+                    words if matches!(steps[..], [Step::Answer(_)]) => words,
                     _ => this.closed_branch(&format!("for {}, ", party.name()), steps),
                 }
             }

@@ -84,7 +84,7 @@ impl<H: Host> Play<'_, H> {
             .weapon
             .filter(|_| target == source && !context.facts.tags.has(Trait::Attack));
         if effect.is(Quality::OneWeapon) {
-            active.locals.weapon = self.combat.weapon_meant(target, context);
+            active.locals.weapon = self.combat.weapon_under(target, effect, context);
         }
         if let Some(charges) = &effect.charges {
             active.locals.amount = self.number(charges, context);
