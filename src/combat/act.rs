@@ -7,6 +7,7 @@ use crate::rules::Trait;
 use crate::rules::{Name, Reach, Tags};
 
 pub(crate) type Targets = SmallVec<[Id; 6]>;
+pub(crate) type Choices = std::sync::Arc<[(Id, Name)]>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Act {
@@ -18,7 +19,7 @@ pub(crate) struct Act {
     pub slot: Option<u8>,
     pub choice: Option<Name>,
     /// The targets that have a choice of their own.
-    pub choices: Option<std::sync::Arc<[(Id, Name)]>>,
+    pub choices: Option<Choices>,
     pub amount: Option<i32>,
     pub payment: Payment,
     pub words: RollWords,

@@ -33,7 +33,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-pub(crate) use act::{Act, Fault, Payment, Rider, RollWords, Stroke, Targets};
+pub(crate) use act::{Act, Choices, Fault, Payment, Rider, RollWords, Stroke, Targets};
 pub(crate) use active::{ActiveEffect, Concentration, Timer};
 pub(crate) use combatant::{Combatant, Health, Side, State};
 pub(crate) use context::Context;

@@ -1,10 +1,9 @@
 //! `/do` and `/cast`: who uses what, how, and on whom.
 
-use std::sync::Arc;
-
 use super::particulars::{Particulars, leading};
 use super::players::Players;
 use super::stage::Stage;
+use crate::combat::Choices;
 use crate::combat::ItemFate;
 use crate::combat::{Act, Combat, Cost, Id, Kind, Nature, SwitchOption, Usable};
 use crate::game::{Error, Result};
@@ -245,11 +244,7 @@ impl Players<'_> {
     }
 
     /// The choices that single targets have been given.
-    fn choices(
-        &mut self,
-        usable: &Usable,
-        particulars: &Particulars,
-    ) -> Result<Option<Arc<[(Id, Name)]>>> {
+    fn choices(&mut self, usable: &Usable, particulars: &Particulars) -> Result<Option<Choices>> {
         let mut choices = Vec::new();
         for (target, words) in &particulars.choices {
             let (named, choice) = (
