@@ -6,8 +6,8 @@ use super::{ActiveEffect, Amount, Combat, Id, Nature, SpellTime, Term, Terms};
 use crate::engine::NoNames;
 use crate::rules::Ending;
 use crate::rules::{
-    Ability, Activity, Condition, DamageType, Facts, Formula, Moment, Name, Number, Quantity,
-    Requirement, Size, State, Subject, Summand, Test, Variable, WithNumbers, constant, modifier,
+    Ability, Activity, DamageType, Facts, Formula, Moment, Name, Number, Quantity, Requirement,
+    Size, State, Subject, Summand, Test, TestGroup, Variable, WithNumbers, constant, modifier,
     name,
 };
 
@@ -251,15 +251,17 @@ impl Combat {
 
     #[inline]
     pub(crate) fn holds(&self, requirement: &Requirement, context: &Context) -> bool {
-        requirement.0.iter().all(|group| {
-            let subject = context.subject(group.subject);
-            match group.subject {
-                Subject::Form => {
-                    self.form_in(context).is_none_or(|form| group.holds(|test| form.passes(test)))
-                }
-                _ => group.holds(|test| self.passes(test, subject, context)),
+        requirement.0.iter().all(|group| self.group_holds(group, context))
+    }
+
+    #[inline]
+    pub(super) fn group_holds(&self, group: &TestGroup, context: &Context) -> bool {
+        match group.subject {
+            Subject::Form => {
+                self.form_in(context).is_none_or(|form| group.holds(|test| form.passes(test)))
             }
-        })
+            subject => group.holds(|test| self.passes(test, context.subject(subject), context)),
+        }
     }
 
     /// Whether the activity answers this moment, as `context` describes it.
@@ -302,14 +304,13 @@ impl Combat {
         };
         let (one, profile) = (&self[who], self.profile(who));
         let ends_by = |ending| one.effects.iter().any(|it| it.effect.endings.events.has(ending));
-        let has_from_other = |condition| {
+        let has_from_other = |name| {
             let other = if who == context.actor {
                 context.subject(Subject::Other)
             } else {
                 Some(context.actor)
             };
-            other.is_some()
-                && one.effects.iter().any(|it| it.conditions.has(condition) && it.source == other)
+            other.is_some() && one.effects.iter().any(|it| it.brings(name) && it.source == other)
         };
         match test {
             Test::Type(kind)
@@ -334,8 +335,8 @@ impl Combat {
             Test::State(State::Ally) => one.side == self[context.source].side,
             Test::State(State::Still) => one.derived.is_still,
             Test::State(State::Concentrating) => one.is_concentrating(),
-            Test::State(State::Held) => has_from_other(Condition::Grappled),
-            Test::Caused(condition) => has_from_other(*condition),
+            Test::State(State::Held) => has_from_other(name!("grappled")),
+            Test::Caused(name) => has_from_other(*name),
             Test::State(State::Wakeable) => ends_by(Ending::Woken),
             Test::State(State::Rescuable) => ends_by(Ending::Freed),
             Test::State(State::YetToAct) => {

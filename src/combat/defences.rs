@@ -2,11 +2,11 @@
 
 use super::Act;
 use super::Defences;
-use super::{ActiveEffect, Combat, Context, Id};
+use super::{ActiveEffect, Combat, Context, Id, Locals, Nature};
 use crate::rules::Quality;
 use crate::rules::TargetKind;
 use crate::rules::Trait;
-use crate::rules::{Change, Condition, DamageType, Defence, Name, Protection, Set, Tag};
+use crate::rules::{Change, Condition, DamageType, Defence, Name, Protection, RulesYear, Set, Tag};
 use crate::rules::{Step, Tags};
 
 impl Combat {
@@ -16,6 +16,9 @@ impl Combat {
             for clause in &bound.effect.clauses {
                 if let Change::Defend(protection) = &clause.change
                     && !about.facts.tags.meets(protection.unless)
+                    && (protection.unless.is_empty()
+                        || bound.active().is_some()
+                        || !self.passes_hide(about))
                     && (clause.test.is_empty() || self.holds(&clause.test, &bound.context(about)))
                 {
                     visit(
@@ -25,6 +28,16 @@ impl Combat {
                 }
             }
         });
+    }
+
+    /// In 2014, what a stat block withstands unless it is magical must come from an attack. Damage
+    /// that is only typed in may have.
+    fn passes_hide(&self, about: &Context) -> bool {
+        let profile = self.profile(about.actor);
+        (profile.nature, profile.book.edition) == (Nature::Monster, RulesYear::Of2014)
+            && about.facts.action.is_some()
+            && about.other.is_some_and(|dealer| !self.is_dummy(dealer))
+            && !about.facts.tags.has(Trait::Attack)
     }
 
     /// The defences of `target` against the blow that `about` describes.
@@ -69,20 +82,23 @@ impl Combat {
     /// The effect that keeps the act in `about` from its target, if there is one.
     #[inline]
     pub(super) fn seal_against(&self, target: Id, act: &Act, about: &Context) -> Option<Name> {
-        let actor = about.actor;
+        let (actor, activity) = (about.actor, act.usable.activity);
         let seal = |inner: Id, outer: Id| {
             let qualities = self[inner].derived.qualities;
-            let seals = [Quality::Sealed, Quality::Swallowed, Quality::SealedWithLike];
-            seals.into_iter().find(|seal| qualities.has(*seal))?;
-            let about = &Context { facts: about.facts.with(self.attack_tags(act)), ..*about };
+            Quality::SEALS.into_iter().find(|seal| qualities.has(*seal))?;
+            let facts = about.facts.with(self.attack_tags(act));
+            let is_inward = inner == target;
+            // What has been swallowed can strike out at the swallower, who cannot strike back.
+            let is_blow = is_inward && (activity.attacks() || activity.area.is_some());
             let shuts_out = |one: &&ActiveEffect| {
-                let is_sealed = one.effect.is(Quality::SealedWithLike)
-                    && !self[outer].has_effect(one.name)
-                    || one.effect.is(Quality::Sealed)
-                    || one.effect.is(Quality::Swallowed) && one.source != Some(outer);
+                let is_sealed = one.effect.is(Quality::Sealed)
+                    || one.effect.is(Quality::SealedInward) && is_inward
+                    || one.effect.is(Quality::SealedWithLike) && !self[outer].has_effect(one.name)
+                    || one.effect.is(Quality::Swallowed) && (one.source != Some(outer) || is_blow);
+                let locals = Locals { amount: one.locals.amount, ..about.locals };
                 is_sealed
                     && !self[outer].effects.iter().any(|its| its.is(one))
-                    && self.holds(&one.effect.seal, about)
+                    && self.holds(&one.effect.seal, &Context { facts, locals, ..*about })
             };
             self[inner].effects.iter().find(shuts_out).map(|one| one.name)
         };

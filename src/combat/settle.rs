@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Targets;
 use super::{Act, Combat, Context, Cost, Fault, Id, Kind, Locals, Nature, Payment, Usable};
+use crate::rules::Subject;
 use crate::rules::{Change, Consequence, Moment, Name, Quality, Reach, Step, TargetKind, Time};
 
 impl Combat {
@@ -194,6 +195,15 @@ impl Combat {
     #[inline]
     pub(super) fn unfit(&self, act: &Act) -> Targets {
         act.targets.iter().copied().filter(|target| !self.is_fit(act, *target)).collect()
+    }
+
+    /// Whether the actor passes what the act asks of its user, whoever the target is.
+    #[inline]
+    pub(super) fn is_ready_for(&self, act: &Act) -> bool {
+        let mut groups = act.usable.demands().flat_map(|only| &only.0);
+        groups.all(|group| {
+            group.subject != Subject::Own || self.group_holds(group, &Context::of(act.actor))
+        })
     }
 
     /// Whether it is among those whom the act can affect.

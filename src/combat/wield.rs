@@ -75,18 +75,14 @@ impl Combat {
         Some((test, own))
     }
 
-    /// How far the ability behind the bonus of a stat block's attack has changed.
+    /// The ability behind the bonus of a stat block's attack.
     #[inline]
-    pub(super) fn attack_shift(&self, who: Id, bonus: i32, tags: Tags) -> i32 {
-        let [strength, dexterity] =
-            [Ability::Strength, Ability::Dexterity].map(|it| self.shift(who, it));
+    pub(super) fn ability_behind(&self, who: Id, bonus: i32, tags: Tags) -> Ability {
         let profile = self.profile(who);
         let gives = |ability| profile.modifier(ability) + profile.proficiency == bonus;
-        match strength == dexterity {
-            true => strength,
-            false if tags.has(Trait::Ranged) && gives(Ability::Dexterity) => dexterity,
-            false if gives(Ability::Strength) || !gives(Ability::Dexterity) => strength,
-            false => dexterity,
+        match gives(Ability::Dexterity) && (tags.has(Trait::Ranged) || !gives(Ability::Strength)) {
+            true => Ability::Dexterity,
+            false => Ability::Strength,
         }
     }
 

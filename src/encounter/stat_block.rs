@@ -124,15 +124,22 @@ pub(crate) fn actions(monster: &'static Monster, book: &'static Book) -> Vec<Act
             .and_then(|action| action.about.as_ref());
         let of_spell = || book.spells().get(usable.spell?.name.text())?.about.as_ref();
         let about = about.or_else(of_spell).map(|about| about.trim_end_matches('.').to_owned());
-        let time = (usable.time != Time::Action
-            || usable.activity.legendary > 0
-            || usable.spell.is_some())
-        .then(|| Describer::of_usable(&combat, own, usable).usage(usable));
+        let usage = Describer::of_usable(&combat, own, usable).usage(usable);
+        let is_plain = usable.legendary == 0 && usable.spell.is_none();
+        let time = match usable.time {
+            // An action goes without saying, and its range does not.
+            Time::Action if is_plain => {
+                usage.trim_start_matches("action").trim_start_matches(", ").to_owned()
+            }
+            Time::Free if is_plain && usable.activity.cues.is_empty() => {
+                crate::narrate::listed(["no action".into(), usage], ", ")
+            }
+            _ => usage,
+        };
         let parts = [Summary::in_full(&combat, own, usable, nobody)]
             .into_iter()
             .chain(about)
-            .chain(time)
-            .chain([cost]);
+            .chain([time, cost]);
         ActionRow {
             name: formula_name(usable.name.text()),
             numbers: crate::narrate::listed(parts, "; "),

@@ -259,6 +259,7 @@ impl Describer<'_> {
             Moment::BeingKilled => when("would be killed outright"),
             Moment::Death => when("drop to 0 HP"),
             Moment::Kill => when("drop someone"),
+            Moment::BeingFreed => format!("when someone tries to free {}", own.name()),
             Moment::FailedSave => when("fail a save"),
             Moment::Saved => when("make a save"),
             Moment::FailedCheck => when("fail a check"),

@@ -323,7 +323,12 @@ impl Describer<'_> {
         let (own, source) = (self.own, self.source);
         let escape = || {
             let Some(Step::Save(check)) = effect.escape()?.steps.first() else { return None };
-            check.dc.as_ref().map(|_| format!(" (DC {})", self.dc(check)))
+            // Most holds yield to either of two skills, which go without saying.
+            let only = if let [only] = check.checks[..] { only.to_string() } else { String::new() };
+            let dc = check.dc.iter().map(|_| format!("DC {}", self.dc(check)));
+            Some(listed(dc.chain([only]), " "))
+                .filter(|it| !it.is_empty())
+                .map(|it| format!(" ({it})"))
         };
         let events = effect.endings.events.iter().map(|event| match event {
             Ending::Used => "used".into(),

@@ -28,10 +28,13 @@ impl Describer<'_> {
             Quality::HoldsSpell => {
                 format!("{} can be cast once, for no slot", self.chosen("spell"))
             }
-            Quality::Sealed => Self { target: Party::Attacker, is_of_moment: true, ..*self }
-                .provided("nothing passes in or out".into(), &effect.seal),
+            Quality::Sealed | Quality::SealedInward => {
+                let way = if quality == Quality::Sealed { "in or out" } else { "in" };
+                Self { target: Party::Attacker, is_of_moment: true, ..*self }
+                    .provided(format!("nothing passes {way}"), &effect.seal)
+            }
             Quality::Swallowed => {
-                format!("nothing passes in or out but to and from {}", self.source.name())
+                format!("nothing passes in or out but its own blows at {}", self.source.name())
             }
             Quality::StaysPut => "it can be moved once the marked one drops".into(),
             // What a spell leaves behind for a while is no longer that spell.
@@ -56,8 +59,8 @@ impl Describer<'_> {
             Quality::OneAttack => "only one attack an action".into(),
             Quality::ActionOrBonus => "an action or a bonus action but not both".into(),
             Quality::Lingers => "can recover from 0 HP".into(),
-            Quality::Shape => "the shape of a chosen beast".into(),
-            Quality::ShapeWithHitPoints => "the shape and the HP of a chosen beast".into(),
+            Quality::Shape => "the shape of a chosen creature".into(),
+            Quality::ShapeWithHitPoints => "the shape and the HP of a chosen creature".into(),
             Quality::SpellIsUp => "can be used again".into(),
             Quality::SpellWaits => {
                 "casting it again finishes it, for an action and no slot,".into()

@@ -128,6 +128,9 @@ impl Describer<'_> {
                 match quantity {
                     Quantity::Left => format!("what is left of {whose} {}", spaced(name)),
                     Quantity::Stacks => format!("{whose} count of {}", spaced(name)),
+                    Quantity::Count if name.text().ends_with("ed") => {
+                        format!("the number of creatures {} by {}", spaced(name), self.own.name())
+                    }
                     Quantity::Count => {
                         format!("the number of creatures under {whose} {}", spaced(name))
                     }
@@ -160,7 +163,12 @@ impl Describer<'_> {
             (" = ", ""),
             (" != ", "not "),
         ];
-        let words = self.formula(formula);
+        // With the slot put in, nothing would be left to compare.
+        let mut open = *self;
+        if !formula.variables().any(|it| self.is_open(it)) {
+            (open.context.locals.slot, open.context.locals.is_spell) = (0, false);
+        }
+        let words = open.formula(formula);
         let words = words.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(&words);
         let split = |(sign, relation)| Some((words.split_once(sign)?, relation));
         let Some(((left, right), relation)) = relations.into_iter().find_map(split) else {
@@ -238,7 +246,10 @@ impl Describer<'_> {
             Test::State(State::Held) if party == other => "grappled".into(),
             Test::State(State::Held) => format!("grappled by {}", other.name()),
             Test::State(State::Ally) => "an ally".into(),
-            Test::Caused(condition) => format!("{condition} by {}", other.name()),
+            Test::Caused(name) => match having(spaced(*name)) {
+                Claim::Has(effect) => return Claim::Has(format!("{} {effect}", other.whose())),
+                _ => format!("{} by {}", spaced(*name), other.name()),
+            },
             Test::State(State::Wakeable) => "in a sleep that someone can end".into(),
             Test::State(State::Rescuable) => {
                 "caught in something that others can free it from".into()

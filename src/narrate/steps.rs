@@ -161,12 +161,15 @@ impl Describer<'_> {
             _ => format!("if {}, ", self.requirement(&test)),
         };
         let is_chain = matches!(otherwise, [Step::If { .. }]);
+        let is_next_alike = is_row
+            || matches!(otherwise, [Step::If { test, .. }] if test.tests().any(|it| matches!(it, Test::Chosen(_))));
         let is_named = |choice: &&Name| {
             test.tests().any(|it| matches!(it, Test::Chosen(own) if own == *choice))
         };
         let left = Vec::from_iter(self.choices.iter().filter(|it| !is_named(it)).copied());
         let other = match (is_chain, is_chosen) {
-            (true, true) => String::new(),
+            (true, true) if is_next_alike => String::new(),
+            (true, true) => "otherwise, ".into(),
             (true, false) => "else ".into(),
             (false, true) if left.len() < self.choices.len() && !left.is_empty() => {
                 format!("as {}, ", either(&Vec::from_iter(left.iter().copied().map(spaced))))

@@ -72,7 +72,7 @@ pub(crate) use number::{Number, Quantity, Summand, Typed, Variable, reach_back};
 pub(crate) use origins::{Alternatives, ClassRules, Kit, Progression, Species, Subclass};
 pub(crate) use read::Scores;
 pub(crate) use reader::Reads;
-pub(crate) use requirement::{Requirement, State, Subject, Test};
+pub(crate) use requirement::{Requirement, State, Subject, Test, TestGroup};
 pub(crate) use set::{Listed, Set};
 pub(crate) use spell::{Components, Roll, RollKind, Spell};
 pub(crate) use spellcasting::{KnownSpell, Spellcasting};

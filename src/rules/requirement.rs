@@ -40,8 +40,8 @@ pub(crate) enum Test {
     Size(Size, Size),
     Condition(Condition),
     ImmuneTo(Condition),
-    /// It has the condition from the user.
-    Caused(Condition),
+    /// It has the condition or the effect from the user.
+    Caused(Name),
     ImmuneToDamage(DamageType),
     State(State),
     /// Something about the roll.
@@ -156,8 +156,8 @@ impl Test {
             }
         } else if let Some(condition) = word.strip_prefix("against-") {
             Self::Fact(Tag::Condition(condition.parse()?))
-        } else if let Some(condition) = word.strip_prefix("its-").and_then(Condition::lookup) {
-            Self::Caused(condition)
+        } else if let Some(name) = word.strip_prefix("its-").filter(|name| *name != "source") {
+            Self::Caused(Name::of(name))
         } else if let Some(name) = word.strip_prefix("has-") {
             Self::Has(Name::of(name))
         } else if let Some(name) = word.strip_prefix("by-").filter(|name| *name != "choice") {

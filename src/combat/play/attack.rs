@@ -29,7 +29,9 @@ impl<H: Host> Play<'_, H> {
         let (mut test, mut shift) = (D20Test::new(Purpose::ToHit, target, bonus), 0);
         test.changes.extend(self.edge(&attack.edge, &context));
         if attack.tags.has(Trait::Weapon) {
-            shift = self.combat.attack_shift(context.actor, bonus, attack.tags);
+            let ability = self.combat.ability_behind(context.actor, bonus, attack.tags);
+            context.facts.tags |= ability;
+            shift = self.combat.shift(context.actor, ability);
             test.bonus += shift;
         }
         let outcomes = Outcomes { own: Terms::new(), shift, hit: &attack.hit, miss: &attack.miss };

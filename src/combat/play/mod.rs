@@ -55,7 +55,10 @@ impl<'p, H: Host> Play<'p, H> {
 
     pub(crate) fn carry_out(&mut self, stroke: &Stroke) {
         let (act, unfit) = (&stroke.act, self.combat.unfit(&stroke.act));
-        if stroke.needs_hit && !self.combat.turn.has_hit || stroke.opens && !self.open(stroke) {
+        if stroke.needs_hit && !self.combat.turn.has_hit
+            || stroke.is_part && !self.combat.is_ready_for(act)
+            || stroke.opens && !self.open(stroke)
+        {
             return;
         }
         if !self.combat.turn.is_cancelled {
@@ -172,10 +175,14 @@ impl<'p, H: Host> Play<'p, H> {
         }
         let (one, turn) = (&self.combat[*actor], self.combat.whose_turn());
         let shape = self.combat.profile(*actor);
+        let knows =
+            |profile: &super::Profile| profile.usables.iter().any(|own| own.name == usable.name);
         let is_lost = usable.kind == Kind::Spell
             && usable.granted_by.is_none()
             && shape.form_of.is_some()
-            && shape.usables.iter().all(|own| own.name != usable.name);
+            && !knows(shape)
+            && (knows(self.combat.own_profile(*actor))
+                || shape.usables.iter().all(|own| own.kind != Kind::Spell));
         let silence = one.bar_to_magic(usable).or(is_lost.then_some(Quality::NoSpells));
         // What an effect grants may be all that it leaves its bearer, as an escape is.
         let is_granted = usable.kind == Kind::Granted;

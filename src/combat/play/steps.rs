@@ -10,7 +10,7 @@ use crate::combat::{Act, Ask, Context, Event, Host, Id, Limited, Purpose, Rider,
 use crate::rules::Ending;
 use crate::rules::Quality;
 use crate::rules::Reach;
-use crate::rules::{Consequence, Formula, Name, Number, Removal, Step, Time, name};
+use crate::rules::{Consequence, Formula, Moment, Name, Number, Removal, Step, Time, name};
 
 impl<H: Host> Play<'_, H> {
     /// True if the act can leap on from this target.
@@ -330,6 +330,10 @@ impl<H: Host> Play<'_, H> {
     fn rescue(&mut self, target: Id, context: &Context) {
         let holds = |one: &&ActiveEffect| one.effect.endings.events.has(Ending::Freed);
         let Some(hold) = self.combat[target].effects.iter().find(holds).copied() else { return };
+        if hold.effect.moments.has(Moment::BeingFreed) {
+            self.moment(target, Moment::BeingFreed, context, None);
+            return;
+        }
         let Some(escape) = hold.effect.escape() else {
             return self.end_where(target, |one| one.is(&hold));
         };

@@ -71,7 +71,10 @@ impl<H: Host> Play<'_, H> {
             }
             Err(why) => {
                 self.tell(Event::Blocked { target, why });
-                self.tell(Event::Unharmed { target });
+                let wounds = |step: &Step| matches!(step, Step::Damage { .. } | Step::Strike(_));
+                if act.usable.activity.any_step(wounds) || !act.riders().is_empty() {
+                    self.tell(Event::Unharmed { target });
+                }
                 false
             }
         }

@@ -58,6 +58,8 @@ Missed = "missed",
         BeingKilled = "being killed",
         Death = "death",
         Kill = "kill",
+        /// Someone takes the action `rescue` for it.
+        BeingFreed = "being freed",
         FailedSave = "failed save",
 Saved = "saved",
 FailedCheck = "failed check",

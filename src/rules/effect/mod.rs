@@ -39,6 +39,8 @@ choices! {
         NoMagic = "no magic",
         /// Nothing that is aimed passes between its bearer and anyone without the same effect.
         Sealed = "sealed",
+        /// Nothing comes in, while its bearer can reach out.
+        SealedInward = "sealed inward",
         /// Sealed from all but its source.
         Swallowed = "sealed in its source",
 /// Sealed from all but those with an effect of the same name, whoever caused it.
@@ -130,6 +132,11 @@ pub(crate) struct Effect {
     pub moments: Set<Moment>,
     /// What its clauses look at.
     reads: Reads,
+}
+
+impl Quality {
+    pub(crate) const SEALS: [Self; 4] =
+        [Self::Sealed, Self::SealedInward, Self::Swallowed, Self::SealedWithLike];
 }
 
 impl Effect {
