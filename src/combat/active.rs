@@ -1,6 +1,7 @@
 //! An effect that is on someone, and the clock that ends it.
 
 use super::{Id, Locals};
+use crate::rules::name;
 use crate::rules::{Condition, Effect, Name, Quality, Set, Tag};
 use std::hash::{Hash, Hasher};
 
@@ -59,7 +60,13 @@ impl ActiveEffect {
     /// Whether this is its name, or that of its kind.
     #[inline]
     pub(crate) fn is_called(&self, name: Name) -> bool {
-        self.name == name || self.effect.is_among(name)
+        self.name == name || self.is_among(name)
+    }
+
+    /// Whether `name` is that of its kind, as `curses` or `spells`.
+    #[inline]
+    pub(super) fn is_among(&self, name: Name) -> bool {
+        self.effect.is_among(name) || self.is_dispellable() && name == name!("spells")
     }
 
     /// Whether it is called so, or brings a condition of this name.

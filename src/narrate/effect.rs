@@ -43,6 +43,9 @@ impl Describer<'_> {
         if effect.charges.is_some() && !self.has_count {
             return Self { has_count: true, ..*self }.parts(effect);
         }
+        if let Some(told) = &effect.told {
+            return [vec![self.wording(told)], Vec::new()];
+        }
         let chosen = effect.has_chosen_condition.then(|| self.chosen("condition"));
         let conditions =
             Vec::from_iter(effect.conditions.iter().map(ToString::to_string).chain(chosen));
@@ -54,50 +57,7 @@ impl Describer<'_> {
                 let all = joined(&Vec::from_iter(run.iter().map(|(words, _)| words.clone())));
                 listed([all, run[0].1.clone()], if run.len() > 1 { ", each " } else { " " })
             });
-        let qualities = effect.qualities.iter().map(|quality| match quality {
-            Quality::Usual
-            | Quality::KeepsMind
-            | Quality::KeepsSpells
-            | Quality::Proof
-            | Quality::Stacks
-            | Quality::AddsUp
-            | Quality::Unlisted => String::new(),
-            Quality::Curse | Quality::Disease => format!("a {quality}"),
-            Quality::NoItems => "no use of magic items".into(),
-            Quality::Sealed => Self { target: Party::Attacker, is_of_moment: true, ..*self }
-                .provided("nothing passes in or out".into(), &effect.seal),
-            Quality::Swallowed => {
-                format!("nothing passes in or out but to and from {}", self.source.name())
-            }
-            Quality::StaysPut => "it can be moved once the marked one drops".into(),
-            // What a spell leaves behind for a while is no longer that spell.
-            Quality::NoDispelling
-                if matches!(
-                    effect.endings.duration,
-                    Some(Duration::Rounds(_) | Duration::Turn { .. })
-                ) || effect.charges.is_some() =>
-            {
-                String::new()
-            }
-            Quality::NoDispelling => "cannot be dispelled".into(),
-            Quality::StaysDrained => "no rest restores its HP maximum".into(),
-            Quality::NoVerbalSpells => "no spells with a verbal component".into(),
-            Quality::NoShortRests => "no gain from a short rest".into(),
-            Quality::NoLongRests => "no gain from a long rest".into(),
-            Quality::OneWeapon => self
-                .context
-                .locals
-                .weapon
-                .map_or("for one weapon".into(), |it| format!("for the {it}")),
-            Quality::OneAttack => "only one attack an action".into(),
-            Quality::ActionOrBonus => "an action or a bonus action but not both".into(),
-            Quality::Lingers => "can recover from 0 HP".into(),
-            Quality::Shape => "the shape of a chosen beast".into(),
-            Quality::ShapeWithHitPoints => "the shape and the HP of a chosen beast".into(),
-            Quality::SpellIsUp => "can be used again".into(),
-            Quality::LightAttackInAction => "a second light weapon joins the Attack action".into(),
-            other => other.to_string(),
-        });
+        let qualities = effect.qualities.iter().map(|quality| self.quality(quality, effect));
         // The save that ends it is told among its endings.
         let is_ending = |steps: &[Step]| {
             effect.endings.events.has(Ending::Save)
@@ -115,14 +75,23 @@ impl Describer<'_> {
             .charges
             .iter()
             .map(|it| format!("a count of {}", Self { has_count: false, ..*self }.formula(it)));
-        let grants = effect.grants.iter().filter(|(name, _)| !name.is("escape"));
+        let grants = effect
+            .grants
+            .iter()
+            .filter(|(name, _)| !(name.is("escape") && effect.endings.events.has(Ending::Escape)));
         let grants = grants.map(|(name, activity)| {
             let time = activity.time.iter().map(|time| time.to_string());
             let does = listed(time.chain([self.activity(activity)]), ", ");
-            self.own.does(&format!("can use {} ({does})", spaced(*name)))
+            self.own.does(&format!("can use {}", self.defined(*name, &does)))
         });
-        let lasting =
-            [joined(&conditions)].into_iter().chain(clauses).chain(qualities).chain(charges);
+        let kept = Vec::from_iter(effect.keeps.iter().copied().map(spaced));
+        let kept = (!kept.is_empty()).then(|| format!("{} kept", joined(&kept)));
+        let lasting = [joined(&conditions)]
+            .into_iter()
+            .chain(clauses)
+            .chain(qualities)
+            .chain(kept)
+            .chain(charges);
         let events = regeneration.clone().into_iter().chain(triggers).chain(grants).chain(stacks);
         let is_said = |part: &String| !part.is_empty();
         [lasting.filter(is_said).collect(), events.filter(is_said).collect()]
@@ -353,9 +322,13 @@ impl Describer<'_> {
     fn endings(&self, effect: &Effect) -> String {
         let (own, source) = (self.own, self.source);
         let escape = || {
-            let (_, escape) = effect.grants.iter().find(|(name, _)| name.is("escape"))?;
-            let Some(Step::Save(check)) = escape.steps.first() else { return None };
-            check.dc.as_ref().map(|_| format!(" (DC {})", self.dc(check)))
+            let Some(Step::Save(check)) = effect.escape()?.steps.first() else { return None };
+            // Most holds yield to either of two skills, which go without saying.
+            let only = if let [only] = check.checks[..] { only.to_string() } else { String::new() };
+            let dc = check.dc.iter().map(|_| format!("DC {}", self.dc(check)));
+            Some(listed(dc.chain([only]), " "))
+                .filter(|it| !it.is_empty())
+                .map(|it| format!(" ({it})"))
         };
         let events = effect.endings.events.iter().map(|event| match event {
             Ending::Used => "used".into(),
@@ -365,6 +338,10 @@ impl Describer<'_> {
             Ending::Spell => own.does("cast a spell"),
             Ending::Recast => "it is cast again".into(),
             Ending::Harm => own.does("deal damage"),
+            Ending::Armour => own.does("put on armour"),
+            Ending::Hostile => own.does("turn a spell or any harm on a foe"),
+            Ending::Woken => format!("someone wakes {}", own.name()),
+            Ending::Freed => format!("someone frees {}", own.name()),
             Ending::Incapacitated => own.does("are incapacitated"),
             Ending::Unconscious => own.does("are unconscious"),
             Ending::SourceIncapacitated => source.does("are incapacitated"),

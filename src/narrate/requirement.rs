@@ -2,6 +2,7 @@
 
 use super::{Describer, Party, dice_and_kind, either, factored, listed, spaced};
 use crate::engine::NoNames;
+use crate::rules::Wording;
 use crate::rules::{
     Condition, Formula, Name, Quantity, Requirement, Size, State, Subject, Tag, Test, Trait,
     Variable, WithNumbers, worked_out,
@@ -75,7 +76,25 @@ impl Describer<'_> {
         }
         let words = words.replace(['[', ']'], "").replace(" * ", " x ").replace("(N)d", "Nd");
         let inner = words.strip_prefix('(').and_then(|words| words.strip_suffix(')'));
-        inner.filter(|inner| !inner.contains('(')).unwrap_or(&words).to_owned()
+        let words = inner.filter(|inner| !inner.contains('(')).unwrap_or(&words);
+        let is_named = |whole: &&str| {
+            whole.chars().all(|c| c.is_alphabetic() || " '".contains(c)) && !whole.contains(" x ")
+        };
+        words
+            .strip_suffix(" / 2")
+            .filter(is_named)
+            .map_or(words.to_owned(), |whole| format!("half {whole}"))
+    }
+
+    pub(super) fn wording(&self, wording: &Wording) -> String {
+        let number = |formula: &Formula| match formula.text() {
+            "dc" if !self.is_general => self.combat.usual_dc(&self.context).to_string(),
+            _ => self.formula(formula),
+        };
+        let words = wording.0.iter().flat_map(|(words, formula)| {
+            [words.clone(), formula.as_ref().map(number).unwrap_or_default()]
+        });
+        String::from_iter(words).replace(&format!("DC {} ", self.variable(Variable::Dc)), "")
     }
 
     pub(super) fn variable(&self, variable: Variable) -> String {
@@ -101,6 +120,7 @@ impl Describer<'_> {
             },
             Size => format!("{its} size"),
             OwnSize => format!("{own} size"),
+            ChosenLevel => "the chosen spell's level".into(),
             Round => "the round".into(),
             SpellLevel => "that spell's own level".into(),
             Own(quantity, name) | Targets(quantity, name) => {
@@ -108,6 +128,9 @@ impl Describer<'_> {
                 match quantity {
                     Quantity::Left => format!("what is left of {whose} {}", spaced(name)),
                     Quantity::Stacks => format!("{whose} count of {}", spaced(name)),
+                    Quantity::Count if name.text().ends_with("ed") => {
+                        format!("the number of creatures {} by {}", spaced(name), self.own.name())
+                    }
                     Quantity::Count => {
                         format!("the number of creatures under {whose} {}", spaced(name))
                     }
@@ -140,7 +163,12 @@ impl Describer<'_> {
             (" = ", ""),
             (" != ", "not "),
         ];
-        let words = self.formula(formula);
+        // With the slot put in, nothing would be left to compare.
+        let mut open = *self;
+        if !formula.variables().any(|it| self.is_open(it)) {
+            (open.context.locals.slot, open.context.locals.is_spell) = (0, false);
+        }
+        let words = open.formula(formula);
         let words = words.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(&words);
         let split = |(sign, relation)| Some((words.split_once(sign)?, relation));
         let Some(((left, right), relation)) = relations.into_iter().find_map(split) else {
@@ -218,13 +246,24 @@ impl Describer<'_> {
             Test::State(State::Held) if party == other => "grappled".into(),
             Test::State(State::Held) => format!("grappled by {}", other.name()),
             Test::State(State::Ally) => "an ally".into(),
+            Test::Caused(name) => match having(spaced(*name)) {
+                Claim::Has(effect) => return Claim::Has(format!("{} {effect}", other.whose())),
+                _ => format!("{} by {}", spaced(*name), other.name()),
+            },
+            Test::State(State::Wakeable) => "in a sleep that someone can end".into(),
+            Test::State(State::Rescuable) => {
+                "caught in something that others can free it from".into()
+            }
+            Test::State(State::YetToAct) => "yet to take a turn".into(),
+            Test::State(State::MagicWeapon) => "using a magic weapon".into(),
+            Test::State(State::MagicArmour) => "in magic armour".into(),
             Test::State(State::Marked) => "the marked one".into(),
             Test::State(state) => state.to_string(),
             Test::Fact(Tag::Trait(Trait::First)) => "the first one named".into(),
             Test::Fact(tag) => return Claim::Roll(fact(*tag)),
             Test::Chosen(name) => return Claim::Roll(format!("as {name}")),
             Test::Compared(formula) => return Claim::That(self.comparison(formula)),
-            Test::Has(name) => return Claim::Has(spaced(*name)),
+            Test::Has(name) => return having(spaced(*name)),
             Test::By(name) => return Claim::Roll(format!("by {}", spaced(*name))),
             Test::Named(name) => return self.named(*name, subject),
         })
@@ -265,7 +304,7 @@ impl Describer<'_> {
         {
             Claim::Roll(format!("that is {words}"))
         } else {
-            Claim::Has(words)
+            having(words)
         }
     }
 
@@ -344,6 +383,13 @@ impl Describer<'_> {
     }
 }
 
+/// An effect that is named for a state is something to be, and any other something to have.
+fn having(effect: String) -> Claim {
+    const STATES: [&str; 6] = ["asleep", "burning", "ethereal", "hidden", "underwater", "airborne"];
+    let is_participle = !effect.contains(' ') && effect.ends_with("ed") && !effect.ends_with("eed");
+    if is_participle || STATES.contains(&&*effect) { Claim::Is(effect) } else { Claim::Has(effect) }
+}
+
 fn condition_as_state(condition: Condition) -> String {
     if condition == Condition::Exhaustion { "exhausted".into() } else { condition.to_string() }
 }
@@ -360,6 +406,8 @@ fn fact(tag: Tag) -> String {
         Tag::Trait(Trait::Expired) => "by running its full time".into(),
         Tag::Trait(Trait::Attack) => "from an attack".into(),
         Tag::Trait(Trait::Area) => "in an area".into(),
+        Tag::Trait(Trait::Item) => "from a magic item".into(),
+        Tag::Trait(Trait::Teleport) => "by teleporting".into(),
         Tag::Trait(Trait::Magic | Trait::Magical) => "by magic".into(),
         Tag::Trait(Trait::Unarmed) => "with an unarmed strike".into(),
         Tag::Trait(Trait::Death | Trait::Concentration) => format!("for a {name} save"),
@@ -374,6 +422,6 @@ fn fact(tag: Tag) -> String {
     }
 }
 
-fn with_article(noun: &str) -> String {
+pub(super) fn with_article(noun: &str) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
