@@ -1,11 +1,13 @@
 //! What a creature resists, and what it is immune to.
 
+use super::Act;
 use super::Defences;
-use super::{ActiveEffect, Combat, Context, Id};
+use super::{ActiveEffect, Combat, Context, Id, Locals, Nature};
 use crate::rules::Quality;
 use crate::rules::TargetKind;
 use crate::rules::Trait;
-use crate::rules::{Change, Condition, DamageType, Defence, Name, Protection, Set, Tag};
+use crate::rules::{Change, Condition, DamageType, Defence, Name, Protection, RulesYear, Set, Tag};
+use crate::rules::{Step, Tags};
 
 impl Combat {
     /// Visits the defences of `about.actor` that hold, with the damage type or condition chosen.
@@ -14,6 +16,9 @@ impl Combat {
             for clause in &bound.effect.clauses {
                 if let Change::Defend(protection) = &clause.change
                     && !about.facts.tags.meets(protection.unless)
+                    && (protection.unless.is_empty()
+                        || bound.active().is_some()
+                        || !self.passes_hide(about))
                     && (clause.test.is_empty() || self.holds(&clause.test, &bound.context(about)))
                 {
                     visit(
@@ -23,6 +28,16 @@ impl Combat {
                 }
             }
         });
+    }
+
+    /// In 2014, what a stat block withstands unless it is magical must come from an attack. Damage
+    /// that is only typed in may have.
+    fn passes_hide(&self, about: &Context) -> bool {
+        let profile = self.profile(about.actor);
+        (profile.nature, profile.book.edition) == (Nature::Monster, RulesYear::Of2014)
+            && about.facts.action.is_some()
+            && about.other.is_some_and(|dealer| !self.is_dummy(dealer))
+            && !about.facts.tags.has(Trait::Attack)
     }
 
     /// The defences of `target` against the blow that `about` describes.
@@ -66,23 +81,45 @@ impl Combat {
 
     /// The effect that keeps the act in `about` from its target, if there is one.
     #[inline]
-    pub(super) fn seal_against(&self, target: Id, about: &Context) -> Option<Name> {
-        let actor = about.actor;
+    pub(super) fn seal_against(&self, target: Id, act: &Act, about: &Context) -> Option<Name> {
+        let (actor, activity) = (about.actor, act.usable.activity);
         let seal = |inner: Id, outer: Id| {
             let qualities = self[inner].derived.qualities;
-            (qualities.has(Quality::Sealed) || qualities.has(Quality::Swallowed)).then_some(())?;
+            Quality::SEALS.into_iter().find(|seal| qualities.has(*seal))?;
+            let facts = about.facts.with(self.attack_tags(act));
+            let is_inward = inner == target;
+            // What has been swallowed can strike out at the swallower, who cannot strike back.
+            let is_blow = is_inward && (activity.attacks() || activity.area.is_some());
             let shuts_out = |one: &&ActiveEffect| {
                 let is_sealed = one.effect.is(Quality::Sealed)
-                    || one.effect.is(Quality::Swallowed) && one.source != Some(outer);
+                    || one.effect.is(Quality::SealedInward) && is_inward
+                    || one.effect.is(Quality::SealedWithLike) && !self[outer].has_effect(one.name)
+                    || one.effect.is(Quality::Swallowed) && (one.source != Some(outer) || is_blow);
+                let locals = Locals { amount: one.locals.amount, ..about.locals };
                 is_sealed
                     && !self[outer].effects.iter().any(|its| its.is(one))
-                    && self.holds(&one.effect.seal, about)
+                    && self.holds(&one.effect.seal, &Context { facts, locals, ..*about })
             };
             self[inner].effects.iter().find(shuts_out).map(|one| one.name)
         };
         seal(target, actor)
             .or_else(|| seal(actor, target))
             .filter(|_| !self.is_dummy(actor) && !self.is_dummy(target))
+    }
+
+    /// What will be true of the roll to hit of an act, if it has one.
+    fn attack_tags(&self, act: &Act) -> Tags {
+        let weapon = act
+            .usable
+            .weapon
+            .and_then(|place| self.profile(act.actor).weapons.get(usize::from(place)));
+        let mut tags = weapon.map_or(Tags::default(), |weapon| weapon.tags | Trait::Attack);
+        Step::each(&act.usable.activity.steps, &mut |step| {
+            if let Step::Attack(attack) = step {
+                tags |= attack.tags
+            }
+        });
+        tags
     }
 
     /// The conditions that `about` cannot give to `target`, and whether it keeps off `effect`.
@@ -118,7 +155,12 @@ impl Combat {
     pub(super) fn suspended_conditions(&self, who: Id) -> Set<Condition> {
         let mut conditions = Set::default();
         self.each_effect(who, |bound| {
-            for clause in bound.effect.clauses.iter().filter(|_| bound.active().is_some()) {
+            for clause in bound
+                .effect
+                .clauses
+                .iter()
+                .filter(|clause| bound.active().is_some() || !clause.test.is_empty())
+            {
                 if let Change::Defend(protection) = &clause.change
                     && self.holds(&clause.test, &bound.context(&Context::of(who)))
                 {

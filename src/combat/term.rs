@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::engine::{self, Fragment};
-use crate::rules::{DamageType, Name, Tags, Trait, reach_back};
+use crate::rules::{DamageLabel, DamageType, Name, Tags, reach_back};
 
 pub(crate) type Terms = SmallVec<[Term; 4]>;
 
@@ -25,6 +25,7 @@ pub(crate) struct Term {
     /// A lower face counts as this one.
     pub minimum: u8,
     pub limited: Option<Limited>,
+    pub pair: Pair,
     /// The terms with this are rolled twice together, and the better counts.
     pub is_rolled_twice: bool,
     pub is_halved: bool,
@@ -42,6 +43,16 @@ pub(crate) enum Amount {
     Other(Arc<Fragment>),
     /// A formula that cannot be resolved. Rolling it fails.
     Broken(Arc<Unresolved>),
+}
+
+/// Whether two dice of a term show the same face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pair {
+    Unasked,
+    /// It stays so if the table gives only a total.
+    Unknown,
+    Found,
+    Absent,
 }
 
 /// Something that happens to at most so many dice of a term.
@@ -88,6 +99,7 @@ impl Term {
             reroll: 0,
             minimum: 0,
             limited: None,
+            pair: Pair::Unasked,
             is_rolled_twice: false,
             is_halved: false,
             is_behind_save: false,
@@ -103,11 +115,11 @@ impl Term {
     pub(crate) fn of_text(text: &str, formula: Result<Fragment, engine::Error>) -> Vec<Self> {
         let broken = |error| Amount::Broken(Unresolved { text: text.to_owned(), error }.into());
         let summands = match formula {
-            Ok(formula) => formula.summands(&|label| read_label(label).is_some()),
+            Ok(formula) => formula.summands(DamageLabel::read),
             Err(error) => return vec![Self::of(broken(error))],
         };
-        let term = |summand: engine::Summand| {
-            let mut kinds = summand.labels.iter().filter_map(|label| read_label(label)?.0);
+        let term = |summand: engine::Summand<DamageLabel>| {
+            let mut kinds = summand.labels.iter().filter_map(|label| label.kind);
             let kind = kinds.next();
             let small = |number: i64| {
                 i32::try_from(number).ok().filter(|number| (1..=1000).contains(number))
@@ -140,8 +152,8 @@ impl Term {
         formula
             .labels()
             .iter()
-            .filter_map(|label| read_label(label))
-            .fold(Tags::default(), |all, (_, more)| all | more)
+            .filter_map(|label| DamageLabel::read(label))
+            .fold(Tags::default(), |all, label| all | label.properties)
     }
 
     /// Its value with its sign, if it has no dice.
@@ -156,6 +168,11 @@ impl Term {
     #[inline]
     pub(crate) fn signed(&self, value: i64) -> i64 {
         if self.is_negative { value.saturating_neg() } else { value }
+    }
+
+    #[inline]
+    pub(super) fn has_plain_dice(&self) -> bool {
+        self.reroll == 0 && self.minimum == 0 && self.limited.is_none()
     }
 
     /// Puts a limited rule on the first of some terms that has plain dice.
@@ -204,6 +221,24 @@ impl Term {
             self.reroll.into(),
             if self.minimum == Self::HIGHEST { i64::MAX } else { self.minimum.into() },
         ))
+    }
+
+    /// If it asks for a pair, the formula of 1 for one, plus twice the total if that is wanted.
+    pub(crate) fn pair_formula(&self, with_total: bool) -> Option<Fragment> {
+        let dice =
+            (self.pair == Pair::Unknown && self.value.is_none()).then(|| self.fragment())?.ok()?;
+        let total = if with_total { "2 * rolled + " } else { "" };
+        Fragment::parse(
+            &format!("[rolled: {dice}] {total}(largest_set(rolled) > 1)"),
+            &engine::NoNames,
+        )
+        .ok()
+    }
+
+    /// Takes what its `pair_formula` came to.
+    pub(crate) fn settle_pair(&mut self, rolled: i64) {
+        self.pair = if rolled % 2 == 1 { Pair::Found } else { Pair::Absent };
+        self.value = Some(self.signed(rolled / 2));
     }
 
     /// Its mean, roughly, for choosing among actions.
@@ -260,23 +295,6 @@ impl Unit {
     pub(crate) fn signed(&self) -> (bool, Fragment) {
         (self.is_negative, self.formula.clone())
     }
-}
-
-/// Reads `fire` or `magical slashing`. Any other word makes the label a mere remark.
-pub(crate) fn read_label(label: &str) -> Option<(Option<DamageType>, Tags)> {
-    let (mut kind, mut properties) = (None, Tags::default());
-    for word in label.split([' ', ',']).filter(|word| !word.is_empty()) {
-        match (DamageType::lookup(word), Trait::lookup(word)) {
-            (Some(named), _) if kind.is_none() => kind = Some(named),
-            (_, Some(Trait::Magic)) => properties |= Trait::Magical,
-            (_, Some(property @ (Trait::Magical | Trait::Silvered | Trait::Adamantine))) => {
-                properties |= property
-            }
-            _ if ["damage", "nonmagical"].contains(&&*word.to_lowercase()) => {}
-            _ => return None,
-        }
-    }
-    (kind.is_some() || !properties.is_empty()).then_some((kind, properties))
 }
 
 /// The total of terms that have been rolled.

@@ -1,6 +1,7 @@
 //! The steps that change a roll or a creature, in words.
 
 use super::{Describer, Party, either, listed, spaced};
+use crate::rules::Step;
 use crate::rules::{Answer, Consequence, Ending, Name, Quality, Removal, Subject};
 use crate::text::english::{counted, joined};
 
@@ -24,6 +25,7 @@ impl Describer<'_> {
             Answer::Redirect => format!("it goes to {} instead", self.target.name()),
             Answer::Refund => "the spell's slot is not spent".into(),
             Answer::Cancel => "that has no effect".into(),
+            Answer::Delay => "the spell is lost unless the next turn's action finishes it".into(),
         }
     }
 
@@ -54,10 +56,11 @@ impl Describer<'_> {
                     (Some(name), changes) if changes.is_empty() => {
                         listed([spaced(name), bearer.effect(effect)], " ")
                     }
-                    (None, changes) if changes.is_empty() => {
-                        listed(["the effect lasts".into(), bearer.effect(effect)], " ")
-                    }
-                    (Some(name), _) => format!("{} ({})", spaced(name), bearer.effect(effect)),
+                    (None, changes) if changes.is_empty() => match bearer.effect(effect) {
+                        time if time.is_empty() => "it takes hold".into(),
+                        time => format!("the effect lasts {time}"),
+                    },
+                    (Some(name), _) => self.defined(name, &bearer.effect(effect)),
                     (None, _) => bearer.effect(effect),
                 }
             }
@@ -65,15 +68,17 @@ impl Describer<'_> {
                 [self.own.does(&format!("mark {}", target.name())), self.effect(effect)],
                 ": ",
             ),
-            Consequence::Heal { formula, is_shared } => {
+            Consequence::Heal { formula, is_shared, ceiling } => {
                 let amount = self.formula(formula);
-                let amount = amount
-                    .strip_suffix(" / 2")
-                    .filter(|it| it.starts_with("the ") && it.ends_with("damage"))
-                    .map_or(amount.clone(), |it| format!("half {it}"));
+
                 let unit =
                     if amount.contains("HP") || amount.contains("damage") { "" } else { " HP" };
-                format!("heals {amount}{unit}{}", if *is_shared { " in all" } else { "" })
+                let ceiling = ceiling.iter().map(|most| format!(", up to {}", self.formula(most)));
+                format!(
+                    "heals {amount}{unit}{}{}",
+                    if *is_shared { " in all" } else { "" },
+                    String::from_iter(ceiling)
+                )
             }
             Consequence::Temporary(formula) => match self.formula(formula) {
                 amount if amount.contains("HP") || amount.contains("damage") => {
@@ -108,6 +113,9 @@ impl Describer<'_> {
                 format!("removes {} of exhaustion", counted(-levels, "level"))
             }
             Consequence::End(Removal::All(all)) => format!("ends {}", joined(&names(all))),
+            Consequence::End(Removal::OneOf(all)) if let [kind] = all[..] => {
+                format!("ends one of the {} on {}", spaced(kind), target.name())
+            }
             Consequence::End(Removal::OneOf(all)) => format!("ends one of {}", either(&names(all))),
             Consequence::End(Removal::OneEffect(all)) => {
                 format!("ends one effect that brings {}", either(&names(all)))
@@ -133,6 +141,16 @@ impl Describer<'_> {
             Consequence::Create(counter) => {
                 self.own.does(&format!("gain one {}", counter_name(*counter)))
             }
+            Consequence::Slot { level, is_created } => {
+                let verb = if *is_created { "gain" } else { "regain" };
+                self.own.does(&format!("{verb} a slot of level {}", self.formula(level)))
+            }
+            Consequence::End(Removal::Sleep) => target.does("wake"),
+            Consequence::Rescue => {
+                format!("frees {}, with the check that its own escape would take", target.name())
+            }
+            Consequence::Switch(name) => format!("turns on {}", spaced(*name)),
+            Consequence::Destroy => "the item is destroyed".into(),
             Consequence::Proof => "safe from it for a day".into(),
             Consequence::Then { whom: Subject::Target, steps } => self.branch("then ", steps),
             Consequence::Then { whom, steps } => {
@@ -140,6 +158,7 @@ impl Describer<'_> {
                 let this = Self { target: party, other: target, ..*self };
                 match this.branch("", steps) {
                     words if party == target || words.starts_with(party.name()) => words,
+                    words if matches!(steps[..], [Step::Answer(_)]) => words,
                     _ => this.closed_branch(&format!("for {}, ", party.name()), steps),
                 }
             }

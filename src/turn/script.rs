@@ -9,7 +9,7 @@ use crate::combat::{
 };
 use crate::encounter::{Scene, Who, World};
 use crate::engine::{Cause, Error, Fragment, Invocation, Mention, Request, Rider, Target};
-use crate::rules::{DamageType, Name, Reach, Refusal, Step, formula_name};
+use crate::rules::{DamageLabel, DamageType, Name, Reach, Refusal, Step, formula_name};
 use crate::text::nearest;
 
 /// The most attacks, rays and areas of one line.
@@ -90,8 +90,8 @@ pub(crate) fn bare_dice(action: &Invocation, company: &impl Company) -> Result<F
 /// Taken for a mere label, a misspelt type of damage would slip past every defence.
 pub(crate) fn refuse_misspelt_type(formula: &Fragment) -> Result<(), Refusal> {
     let types = DamageType::ALL.map(DamageType::name);
-    for label in formula.labels().iter().filter(|label| combat::read_label(label).is_none()) {
-        let words = label.split_whitespace().filter(|word| combat::read_label(word).is_none());
+    for label in formula.labels().iter().filter(|label| DamageLabel::read(label).is_none()) {
+        let words = label.split_whitespace().filter(|word| DamageLabel::read(word).is_none());
         if let [word] = Vec::from_iter(words)[..]
             && nearest(word, types).is_some_and(|meant| {
                 meant.starts_with(&word.to_lowercase()[..word.to_lowercase().ceil_char_boundary(1)])
@@ -249,8 +249,9 @@ impl Aiming<'_> {
 
     fn strokes(&mut self, act: &Act, targets: &[Id]) -> Result<Vec<Stroke>, Cause> {
         let (combat, worths) = (self.combat, &mut self.worths);
-        let is_area = matches!(act.usable.activity.reach, Reach::UpTo(_) | Reach::Any)
-            && combat.routines(act.actor, &act.usable).is_empty();
+        let is_area =
+            matches!(act.usable.activity.reach, Reach::UpTo(_) | Reach::Any | Reach::Leaps(_))
+                && combat.routines(act.actor, &act.usable).is_empty();
         let first = if is_area { 0 } else { self.next % targets.len() };
         let mut act = Act {
             targets: targets[first..].iter().chain(&targets[..first]).copied().collect(),

@@ -9,6 +9,11 @@ use crate::support::{Home, Run, has};
 
 const VERSION_1: &str = include_str!("../fixtures/fight/v1.toml");
 
+/// Any change, even the end of the fight, would migrate the timers.
+fn without_timers() -> String {
+    VERSION_1.split_inclusive('\n').filter(|line| !line.starts_with("ends")).collect()
+}
+
 #[test]
 fn version_1_opens_whole_and_keeps_its_comments() {
     let home = Home::with_bo();
@@ -67,14 +72,14 @@ fn undo_and_redo_pass_through_the_end_of_one_fight_and_the_start_of_another() {
 fn an_ended_fight_is_restored_after_a_restart() {
     let home = Home::with_bo();
     home.play("/restore fight").fails(2, "nothing to restore");
-    home.write("fight.toml", VERSION_1);
+    home.write("fight.toml", without_timers());
     home.play("/end").clean();
     home.run(&["character", "restore"]).fails(2, "nothing to restore");
     home.play("/restore").clean();
-    assert_eq!(home.read("fight.toml"), VERSION_1);
+    assert_eq!(home.read("fight.toml"), without_timers());
     home.play("/end\n/add goblin").clean();
     has(&home.play("/restore fight").clean(), "The one that was on is now in the trash.");
-    assert_eq!(home.read("fight.toml"), VERSION_1);
+    assert_eq!(home.read("fight.toml"), without_timers());
     home.play("/restore fight").clean();
     assert_eq!(column(&home, "name"), json!(["goblin"]));
     has(&home.play("/set name Fight\n/remove Fight\n/restore fight").clean(), "Restored Fight.");
@@ -102,12 +107,12 @@ fn a_name_in_the_file_that_means_nothing_is_pointed_out() {
 #[test]
 fn an_ended_fight_is_in_the_trash_and_undo_brings_it_back() {
     let home = Home::with_bo();
-    home.write("fight.toml", VERSION_1);
+    home.write("fight.toml", without_timers());
     home.play("/end\n/undo").clean();
-    assert_eq!(home.read("fight.toml"), VERSION_1);
+    assert_eq!(home.read("fight.toml"), without_timers());
     assert!(!home.play("/end\n/characters").clean().contains("In the trash:"));
     let trashed = home.path("trash").read_dir().unwrap().next().unwrap().unwrap().path();
-    assert_eq!(std::fs::read_to_string(trashed).unwrap(), VERSION_1);
+    assert_eq!(std::fs::read_to_string(trashed).unwrap(), without_timers());
     assert_eq!(home.ok(&["encounter"]), "No fight is on.\n");
 }
 
@@ -163,4 +168,29 @@ fn an_area_lands_on_all_or_none_when_the_app_is_killed() {
         let left = column(&home, "hp");
         assert_eq!(left, json!(vec![&left[0]; 5]));
     }
+}
+
+#[test]
+fn a_timer_of_version_1_moves_to_the_sheet_with_the_first_change() {
+    let home = Home::with_bo();
+    home.play("/on blinded").clean();
+    let timer = "initiative = 17\nends = { blinded = { round = 4, turn = \"Bo\" } }";
+    let fight = VERSION_1.replace("initiative = 17", timer);
+    home.write("fight.toml", &fight);
+    let listed = home.ok(&["encounter"]);
+    assert_eq!(home.read("fight.toml"), fight);
+    home.play("/set name Bea\n/set name Bo").clean();
+    assert!(!home.read("fight.toml").contains("ends ="));
+    assert_eq!(home.ok(&["encounter"]), listed);
+    has(&home.play(&"/next\n".repeat(4)).clean(), "Round 4: Bo's turn. Bo: blinded ends.");
+}
+
+#[test]
+fn an_undone_roll_is_still_marked_after_a_restart() {
+    let home = Home::with_bo();
+    home.play("/add ogre\nd4 vs ogre\nd6 vs ogre\nd8 vs ogre\n/undo\n/undo\n/redo").clean();
+    let entries = home.json(&["history"]);
+    let undone = entries.iter().filter(|entry| entry["undone"] == true);
+    assert_eq!(Vec::from_iter(undone.map(|entry| &entry["line"])), ["d8 vs ogre"]);
+    has(&home.ok(&["history"]), "d8 vs ogre  (undone)");
 }
