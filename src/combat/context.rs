@@ -4,9 +4,10 @@ use super::Locals;
 use super::Profile;
 use super::{ActiveEffect, Amount, Combat, Id, Nature, SpellTime, Term, Terms};
 use crate::engine::NoNames;
+use crate::rules::Ending;
 use crate::rules::{
-    Ability, Activity, Condition, DamageType, Facts, Formula, Moment, Name, Number, Quantity,
-    Requirement, Size, State, Subject, Summand, Test, Variable, WithNumbers, constant, modifier,
+    Ability, Activity, DamageType, Facts, Formula, Moment, Name, Number, Quantity, Requirement,
+    Size, State, Subject, Summand, Test, TestGroup, Variable, WithNumbers, constant, modifier,
     name,
 };
 
@@ -135,6 +136,10 @@ impl Combat {
             Variable::Size => self[target].derived.size.into(),
             Variable::OwnSize => self[context.actor].derived.size.into(),
             Variable::SpellLevel => context.spell.map_or(0, |spell| spell.level.into()),
+            Variable::ChosenLevel => locals
+                .choice
+                .and_then(|name| profile.book.spells().get(name.text()))
+                .map_or(0, |spell| spell.level),
             Variable::ShortBy => context.short_by.into(),
             // What asks for few hit points must not take a bare armour class for a weakling.
             Variable::Hp | Variable::MaxHp if self.profile(target).nature == Nature::Dummy => {
@@ -246,15 +251,17 @@ impl Combat {
 
     #[inline]
     pub(crate) fn holds(&self, requirement: &Requirement, context: &Context) -> bool {
-        requirement.0.iter().all(|group| {
-            let subject = context.subject(group.subject);
-            match group.subject {
-                Subject::Form => {
-                    self.form_in(context).is_none_or(|form| group.holds(|test| form.passes(test)))
-                }
-                _ => group.holds(|test| self.passes(test, subject, context)),
+        requirement.0.iter().all(|group| self.group_holds(group, context))
+    }
+
+    #[inline]
+    pub(super) fn group_holds(&self, group: &TestGroup, context: &Context) -> bool {
+        match group.subject {
+            Subject::Form => {
+                self.form_in(context).is_none_or(|form| group.holds(|test| form.passes(test)))
             }
-        })
+            subject => group.holds(|test| self.passes(test, context.subject(subject), context)),
+        }
     }
 
     /// Whether the activity answers this moment, as `context` describes it.
@@ -296,7 +303,22 @@ impl Combat {
             (_, Some(who)) => who,
         };
         let (one, profile) = (&self[who], self.profile(who));
+        let ends_by = |ending| one.effects.iter().any(|it| it.effect.endings.events.has(ending));
+        let has_from_other = |name| {
+            let other = if who == context.actor {
+                context.subject(Subject::Other)
+            } else {
+                Some(context.actor)
+            };
+            other.is_some() && one.effects.iter().any(|it| it.brings(name) && it.source == other)
+        };
         match test {
+            Test::Type(kind)
+                if context.locals.is_magical
+                    && let Some(mask) = one.mask() =>
+            {
+                mask == *kind
+            }
             Test::Type(kind) => profile.creature_type == Some(*kind),
             Test::Size(least, most) => (*least as u8..=*most as u8).contains(&one.derived.size),
             Test::Condition(condition) => one.has(*condition),
@@ -313,18 +335,18 @@ impl Combat {
             Test::State(State::Ally) => one.side == self[context.source].side,
             Test::State(State::Still) => one.derived.is_still,
             Test::State(State::Concentrating) => one.is_concentrating(),
-            Test::State(State::Held) => {
-                let holder = if who == context.actor {
-                    context.subject(Subject::Other)
-                } else {
-                    Some(context.actor)
-                };
-                one.effects.iter().any(|hold| {
-                    hold.conditions.has(Condition::Grappled)
-                        && hold.source.is_some()
-                        && hold.source == holder
-                })
+            Test::State(State::Held) => has_from_other(name!("grappled")),
+            Test::Caused(name) => has_from_other(*name),
+            Test::State(State::Wakeable) => ends_by(Ending::Woken),
+            Test::State(State::Rescuable) => ends_by(Ending::Freed),
+            Test::State(State::YetToAct) => {
+                let over = self.turn.position.map_or(0, |position| position + 1);
+                self.turn.round <= 1 && self.order.iter().skip(over).any(|later| *later == who)
             }
+            Test::State(State::MagicWeapon) => self
+                .weapon_meant(who, context)
+                .is_some_and(|weapon| profile.magic_weapons.contains(&weapon)),
+            Test::State(State::MagicArmour) => profile.wears_magic_armour,
             Test::Fact(_)
             | Test::Chosen(_)
             | Test::Compared(_)

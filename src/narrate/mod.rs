@@ -7,16 +7,20 @@ mod effect;
 mod events;
 mod party;
 mod phrases;
+mod quality;
 mod requirement;
+mod steps;
 mod summary;
 
 pub(crate) use effect::ending_of;
 pub(crate) use events::{Narrator, health_of};
-pub(crate) use phrases::{duration, listed};
+pub(crate) use phrases::{duration, listed, prices};
 pub(crate) use summary::{Summary, d20_text, defence_remarks};
 
 use party::Party;
 use phrases::{added_up, dice_and_kind, dice_of, either, factored, routines, spaced};
+
+use std::cell::RefCell;
 
 use crate::combat::ActiveEffect;
 use crate::combat::{Combat, Context, Id, Locals, Nature, Usable};
@@ -49,6 +53,8 @@ pub(crate) struct Describer<'c> {
     choices: &'c [Name],
     /// What `amount` stands for, inside a `roll`.
     amount: Option<&'c Formula>,
+    /// Takes what is too involved to stand in brackets, to be told at the end.
+    asides: Option<&'c RefCell<Vec<String>>>,
 }
 
 impl<'c> Describer<'c> {
@@ -75,6 +81,7 @@ impl<'c> Describer<'c> {
             is_general: false,
             is_of_moment: false,
             amount: None,
+            asides: None,
             has_count: false,
             choices: &[],
             rounds: None,

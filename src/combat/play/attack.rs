@@ -3,6 +3,7 @@
 use super::Play;
 use super::blow::Blow;
 use crate::combat::modifiers::Used;
+use crate::combat::{Act, Payment};
 use crate::combat::{
     Amount, Context, D20Change, D20Roll, D20Test, Event, Host, Purpose, Term, Terms, Verdict,
 };
@@ -28,7 +29,9 @@ impl<H: Host> Play<'_, H> {
         let (mut test, mut shift) = (D20Test::new(Purpose::ToHit, target, bonus), 0);
         test.changes.extend(self.edge(&attack.edge, &context));
         if attack.tags.has(Trait::Weapon) {
-            shift = self.combat.attack_shift(context.actor, bonus, attack.tags);
+            let ability = self.combat.ability_behind(context.actor, bonus, attack.tags);
+            context.facts.tags |= ability;
+            shift = self.combat.shift(context.actor, ability);
             test.bonus += shift;
         }
         let outcomes = Outcomes { own: Terms::new(), shift, hit: &attack.hit, miss: &attack.miss };
@@ -237,6 +240,20 @@ impl<H: Host> Play<'_, H> {
         }
         if self.can_answer(context.actor, Moment::Miss) {
             self.listen(|this| this.fire(context.actor, Moment::Miss, context, Some(blow)));
+        }
+        if let Some(target) = context.target
+            && let Some(other) = self.moment(target, Moment::Missed, context, None).redirected_to
+        {
+            let attack = [context.facts.weapon, context.facts.action]
+                .into_iter()
+                .flatten()
+                .find_map(|name| self.combat.usable(context.actor, name));
+            let again = |usable| Act {
+                payment: Payment::Nothing,
+                ..Act::new(context.actor, usable, &[other])
+            };
+            self.tell(Event::Redirected { from: target, to: other });
+            blow.follow_ups.extend(attack.map(again));
         }
     }
 }
