@@ -7,6 +7,7 @@ mod book;
 mod check;
 mod class;
 mod content;
+mod damage_label;
 mod effect;
 mod error;
 mod facts;
@@ -37,16 +38,18 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod wiring;
+mod wording;
 
 pub(crate) use activity::{
-    Activity, Answer, Attack, Consequence, Cue, Edge, Moment, Reach, Removal, Routine, RoutinePart,
-    Save, Shape, Step, Strike, Time,
+    Activity, Answer, Area, Attack, Consequence, Cue, Edge, Moment, Reach, Removal, Routine,
+    RoutinePart, Save, Shape, Step, Strike, Time,
 };
 pub(crate) use amount::Amount;
 pub(crate) use book::Book;
 pub(crate) use check::Check;
 pub(crate) use class::Class;
 pub(crate) use content::Mistake;
+pub(crate) use damage_label::DamageLabel;
 pub(crate) use effect::{
     Change, Clause, Defence, Duration, Effect, Ending, Protection, Quality, Target, changed_score,
     rounds_after,
@@ -69,10 +72,10 @@ pub(crate) use number::{Number, Quantity, Summand, Typed, Variable, reach_back};
 pub(crate) use origins::{Alternatives, ClassRules, Kit, Progression, Species, Subclass};
 pub(crate) use read::Scores;
 pub(crate) use reader::Reads;
-pub(crate) use requirement::{Requirement, State, Subject, Test};
+pub(crate) use requirement::{Requirement, State, Subject, Test, TestGroup};
 pub(crate) use set::{Listed, Set};
 pub(crate) use spell::{Components, Roll, RollKind, Spell};
-pub(crate) use spellcasting::Spellcasting;
+pub(crate) use spellcasting::{KnownSpell, Spellcasting};
 pub(crate) use switch::Switch;
 pub(crate) use table::{Entry, Table};
 pub(crate) use tags::{Tag, Tags, Trait};
@@ -82,3 +85,4 @@ pub(crate) use terms::{
     TOP_LEVEL, TargetKind,
 };
 pub(crate) use wiring::Wiring;
+pub(crate) use wording::Wording;

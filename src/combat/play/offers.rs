@@ -59,8 +59,10 @@ impl<H: Host> Play<'_, H> {
             let stake = stake.map(|stake| stake - self.answers.bonus.abs());
             if !self.answers.is_final()
                 && self.combat.can_pay(who, usable)
-                && let Some(reply) =
-                    self.host.answer(self.combat, &Offer { moment, usable, context: seen, stake })
+                && let Some(reply) = self.host.answer(
+                    self.combat,
+                    &Offer { moment, usable, context: seen, stake, passed: &[] },
+                )
             {
                 self.take_offer(usable, reply, moment, seen, blow.as_deref_mut());
             }
@@ -107,12 +109,16 @@ impl<H: Host> Play<'_, H> {
             return self.perform_inside(&act);
         }
         self.nested(|this| {
+            let unfit = this.combat.unfit(&act);
             let stroke =
                 Stroke { act, opens: true, closes: true, is_part: false, needs_hit: false };
             this.effect = None;
             this.tell(Event::Triggered { name: Some(usable.name) });
             if !this.open(&stroke) || this.combat.turn.is_cancelled {
                 return this.tell(Event::Triggered { name: None });
+            }
+            if activity.is_free_on_failure {
+                this.answers.wager = Some((who, usable.cost));
             }
             let (act, own) = (&stroke.act, stroke.act.context());
             let context = Context {
@@ -128,9 +134,11 @@ impl<H: Host> Play<'_, H> {
                         Tags::from_iter(own.locals.is_magical.then_some(Trait::Magical));
                     this.join_blow(activity, &context, blow);
                 }
-                None => {
-                    this.reach_targets(act, Context { facts: own.facts, doubles: false, ..context })
-                }
+                None => this.reach_targets(
+                    act,
+                    &unfit,
+                    Context { facts: own.facts, doubles: false, ..context },
+                ),
             }
             this.tell(Event::Triggered { name: None });
         });

@@ -2,6 +2,7 @@
 
 use super::Play;
 use super::blow::Blow;
+use super::moments::Answers;
 use crate::combat::modifiers::Used;
 use crate::combat::{Context, D20Change, D20Roll, D20Test, Event, Host, Id, Purpose, Verdict};
 use crate::rules::{
@@ -28,8 +29,10 @@ impl<H: Host> Play<'_, H> {
             return self.steps(&save.failure, &inner, blow);
         };
         let mut used = Used::default();
-        let mut test =
-            D20Test { goal: Some(dc), ..self.combat.check_against(check, &about, &mut used) };
+        let mut test = D20Test {
+            goal: (!save.is_bare).then_some(dc),
+            ..self.combat.check_against(check, &about, &mut used)
+        };
         test.changes.extend(self.edge(&save.edge, context));
         let is_half = save.half
             || blow.is_act
@@ -44,14 +47,22 @@ impl<H: Host> Play<'_, H> {
                 &Context { facts: about.facts.with(check.tags()), ..about },
                 &Change::Evasion,
             );
-        let (roll, verdict) = self.roll_save(&mut test, &about, used);
+        let (roll, verdict, answers) = self.roll_save(&mut test, &about, used);
         let start = blow.terms.len();
         if verdict == Verdict::Failure {
             inner.short_by =
                 if roll.told.is_some() { 1 } else { (dc - roll.total).clamp(1, 999) as i16 };
             self.steps(&save.failure, &inner, blow);
             blow.terms[start..].iter_mut().for_each(|term| term.is_halved |= evades);
-        } else {
+        } else if let Some(other) = answers.redirected_to.filter(|other| *other != target) {
+            self.tell(Event::Redirected { from: target, to: other });
+            let turned = &Context { target: Some(other), other: Some(other), ..*context };
+            self.nested(|this| {
+                let mut blow = Blow::new(turned, Default::default(), &[]);
+                this.save(save, turned, &mut blow);
+                this.land(&mut blow, turned);
+            });
+        } else if answers.cancelled_by.is_none() {
             if is_half && !evades {
                 self.half_damage(&save.failure, &inner, blow);
             }
@@ -150,39 +161,16 @@ impl<H: Host> Play<'_, H> {
         self.roll_save(&mut D20Test { goal: Some(dc), ..check }, &about, used).1 != Verdict::Failure
     }
 
-    /// Rolls it, and lets its maker answer a failure.
+    /// Rolls it, and lets it be answered. With the verdict come the answers to a save that is made.
     pub(super) fn roll_save(
         &mut self,
         test: &mut D20Test,
         about: &Context,
         used: Used,
-    ) -> (D20Roll, Verdict) {
+    ) -> (D20Roll, Verdict, Answers) {
         let (who, mut roll) = (test.subject, self.host.d20(test));
-        let mut verdict = test.judge(roll);
         self.use_up(used);
-        let is_save =
-            !matches!(test.purpose, Purpose::Check(check) if check.kind() == TargetKind::Checks);
-        let is_watched = self.can_answer(who, Moment::FailedSave)
-            || self.combat.watched.has(Moment::AllyFailedSave);
-        if verdict == Verdict::Failure && is_save && is_watched {
-            let short = |roll: D20Roll| {
-                test.goal
-                    .filter(|_| roll.told.is_none() && test.foregone().is_none())
-                    .map(|goal| goal - roll.total)
-            };
-            let about = match test.purpose {
-                Purpose::Check(check) => {
-                    Context { facts: about.facts.with(check.tags()), ..*about }
-                }
-                _ => *about,
-            };
-            let answers = self.moment(who, Moment::FailedSave, &about, short(roll));
-            verdict = self.rejudged(test, &mut roll, answers);
-            if verdict == Verdict::Failure {
-                let answers = self.watch_over(who, Moment::AllyFailedSave, &about, short(roll));
-                verdict = self.rejudged(test, &mut roll, answers);
-            }
-        }
+        let (verdict, answers) = self.answered_check(test, &mut roll, about);
         self.tell(Event::Judged {
             purpose: test.purpose,
             subject: who,
@@ -190,7 +178,58 @@ impl<H: Host> Play<'_, H> {
             goal: test.goal,
             verdict,
         });
-        (roll, verdict)
+        (roll, verdict, answers)
+    }
+
+    /// The verdict on a save or a check, once it has been answered. Without a DC a check may have
+    /// gone either way.
+    fn answered_check(
+        &mut self,
+        test: &D20Test,
+        roll: &mut D20Roll,
+        about: &Context,
+    ) -> (Verdict, Answers) {
+        use Moment::{AllyFailedSave, FailedCheck, FailedSave, FoeCheck, Saved};
+        let (who, mut verdict) = (test.subject, test.judge(*roll));
+        let check = if let Purpose::Check(check) = test.purpose { Some(check) } else { None };
+        let moments: &[_] = match check.map(Check::kind) {
+            Some(TargetKind::Checks) => &[FailedCheck, FoeCheck],
+            _ => &[FailedSave, AllyFailedSave, Saved],
+        };
+        for &moment in moments {
+            let is_for_success = matches!(moment, FoeCheck | Saved);
+            let is_due = match test.goal {
+                Some(_) => is_for_success == (verdict != Verdict::Failure),
+                None => moment != Saved,
+            };
+            if !is_due || !self.combat.watched.has(moment) {
+                continue;
+            }
+            let twenty = Tags::from_iter((roll.natural == 20).then_some(Trait::Natural20));
+            let facts = about.facts.with(check.map_or(twenty, |check| check.tags() | twenty));
+            let about = &Context { facts, ..*about };
+            let goal = test.goal.filter(|_| roll.told.is_none() && test.foregone().is_none());
+            let stake = goal.map(|goal| {
+                if is_for_success {
+                    (roll.total + 1).saturating_sub(goal)
+                } else {
+                    goal.saturating_sub(roll.total)
+                }
+            });
+            let answers = match moment {
+                AllyFailedSave => self.watch_over(who, moment, about, stake),
+                FoeCheck => self.watch(moment, about, stake),
+                _ if test.goal.is_none() => {
+                    self.listen(|this| this.offer(who, moment, about, None, None))
+                }
+                _ => self.moment(who, moment, about, stake),
+            };
+            if moment == Saved {
+                return (verdict, answers);
+            }
+            verdict = self.rejudged(test, roll, answers);
+        }
+        (verdict, Answers::default())
     }
 
     /// Whether the actor's check is higher than the target's.
@@ -207,8 +246,8 @@ impl<H: Host> Play<'_, H> {
             let mut test = D20Test { goal, ..self.combat.check_against(check, &about, &mut used) };
             Some(self.roll_save(&mut test, &about, used))
         };
-        let total = roll(context.actor, own, None).map(|(roll, _)| roll.total);
-        roll(target, other, total).is_none_or(|(_, verdict)| verdict == Verdict::Failure)
+        let total = roll(context.actor, own, None).map(|(roll, ..)| roll.total);
+        roll(target, other, total).is_none_or(|(_, verdict, _)| verdict == Verdict::Failure)
     }
 
     /// A check that nothing in the combat calls for, such as initiative. Returns its total.
@@ -220,12 +259,32 @@ impl<H: Host> Play<'_, H> {
         total
     }
 
-    /// Ends what a check used up that was rolled in a formula.
-    pub(crate) fn use_check(&mut self, who: Id, check: Check, tags: Tags) {
+    /// Ends what a check used up that was rolled in a formula. If that is all of the line, its
+    /// roll and any DC are `made`, and can be answered.
+    pub(crate) fn use_check(
+        &mut self,
+        who: Id,
+        check: Check,
+        tags: Tags,
+        made: Option<(D20Roll, Option<i32>)>,
+    ) {
         let (mut used, mut about) = (Used::default(), Context::of(who));
         about.facts.tags = tags;
-        self.combat.check_against(check, &about, &mut used);
+        let test = self.combat.check_against(check, &about, &mut used);
         self.use_up(used);
+        if let Some((first, goal)) = made {
+            let (test, mut roll) = (D20Test { goal, ..test }, first);
+            let (verdict, _) = self.answered_check(&test, &mut roll, &about);
+            if roll != first {
+                self.tell(Event::Judged {
+                    purpose: test.purpose,
+                    subject: who,
+                    roll,
+                    goal,
+                    verdict,
+                });
+            }
+        }
         self.settle();
     }
 }

@@ -22,6 +22,7 @@ pub(crate) use target::Target;
 use super::Reads;
 use super::Requirement;
 use super::TargetKind;
+use super::Wording;
 use super::input::choices;
 use super::{Activity, Condition, Formula, Moment, Name, Refusal, Set, Time, name};
 
@@ -38,8 +39,23 @@ choices! {
         NoMagic = "no magic",
         /// Nothing that is aimed passes between its bearer and anyone without the same effect.
         Sealed = "sealed",
+        /// Nothing comes in, while its bearer can reach out.
+        SealedInward = "sealed inward",
         /// Sealed from all but its source.
         Swallowed = "sealed in its source",
+/// Sealed from all but those with an effect of the same name, whoever caused it.
+SealedWithLike = "sealed with its like",
+/// Spells and magic items on its bearer do nothing meanwhile.
+SuppressesMagic = "suppresses magic",
+/// To magic, it is of the chosen type.
+Masked = "counts as choice",
+/// A change of shape, which every `shape` is too.
+Shift = "shift",
+NoHarm = "no harm",
+NoTeleporting = "no teleporting",
+ReactionEachTurn = "reaction each turn",
+/// Its bearer can loose the chosen spell once, at the level of its `amount`.
+HoldsSpell = "holds spell",
         /// A mark that the book moves only once the one marked has dropped.
         StaysPut = "stays put",
         NoShortRests = "no short rests",
@@ -63,6 +79,8 @@ choices! {
         KeepsMind = "keeps its mind",
         /// In another shape it has its own mental scores and spells, but no other features.
         KeepsSpells = "keeps its spells",
+/// The shape has no more hit points than the one before it had left.
+KeepsWounds = "keeps its wounds",
         /// The extra attack of a light weapon is part of the Attack action.
         LightAttackInAction = "light attack in the action",
         Stacks = "stacks",
@@ -76,6 +94,8 @@ choices! {
         Usual = "usual",
         /// Stands for a spell of its bearer's that can be rolled again.
         SpellIsUp = "spell is up",
+/// Stands for a spell that its bearer has begun, and can finish with an action.
+SpellWaits = "spell waits",
         /// Keeps off the action that it is named after.
         Proof = "proof against it",
     }
@@ -97,6 +117,10 @@ pub(crate) struct Effect {
     pub triggers: Vec<Activity>,
     /// What its bearer can do meanwhile.
     pub grants: Vec<(Name, Activity)>,
+    /// The actions and traits of its own that its bearer still has in a shape.
+    pub keeps: Vec<Name>,
+    /// What it does, in place of the words made from its parts.
+    pub told: Option<Wording>,
     /// What must be true of an act for its seal to stop that.
     pub seal: Requirement,
     /// The `amount` that it starts with, and ends without.
@@ -108,6 +132,11 @@ pub(crate) struct Effect {
     pub moments: Set<Moment>,
     /// What its clauses look at.
     reads: Reads,
+}
+
+impl Quality {
+    pub(crate) const SEALS: [Self; 4] =
+        [Self::Sealed, Self::SealedInward, Self::Swallowed, Self::SealedWithLike];
 }
 
 impl Effect {
@@ -190,6 +219,12 @@ impl Effect {
     pub(crate) fn is_among(&self, name: Name) -> bool {
         self.is(Quality::Curse) && name == name!("curses")
             || self.is(Quality::Disease) && name == name!("diseases")
+            || (self.is(Quality::Shift) || self.is_shape()) && name == name!("shifts")
+    }
+
+    /// The check that its bearer can end it with.
+    pub(crate) fn escape(&self) -> Option<&Activity> {
+        self.grants.iter().find(|(name, _)| *name == name!("escape")).map(|(_, escape)| escape)
     }
 
     pub(crate) fn is_shape(&self) -> bool {

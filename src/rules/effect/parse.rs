@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::{Change, Clause, Defence, Duration, Effect, Ending, Quality};
 use crate::rules::Requirement;
+use crate::rules::Wording;
 use crate::rules::from_text::from_text;
 use crate::rules::input::lines;
 use crate::rules::reader::Reader;
@@ -74,6 +75,12 @@ impl Reader {
                 effect.add_words(&words(quality))?;
                 effect.seal = Requirement::read(test, true, self)?;
             }
+            "keeps" if Quality::lookup(text).is_none() => {
+                let names =
+                    text[first.len()..].split(',').map(str::trim).filter(|name| !name.is_empty());
+                effect.keeps.extend(names.map(Name::lower))
+            }
+            "told" => effect.told = Some(Wording::read(&text[first.len()..])?),
             "charges" if split_change(text).0.is_none() => {
                 effect.charges = Some(self.formula(&text[first.len()..])?)
             }
