@@ -169,6 +169,12 @@ impl<'c> Glossary<'c> {
         let mut parts = vec![Vec::from_iter(scores).join(", ")];
         parts.extend(feature.effect.iter().map(|effect| describer.effect(effect)));
         parts.extend(feature.shared.then(|| "allies nearby can share it".to_owned()));
+        parts.extend(
+            feature
+                .handles_like
+                .iter()
+                .map(|like| format!("handles like a {}", like.to_lowercase())),
+        );
         parts.extend(feature.waives.iter().map(|drawback| {
             match drawback {
                 Drawback::Strength => "armour needs no strength",

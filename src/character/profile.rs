@@ -235,7 +235,10 @@ fn add_armour(sheet: &Character, profile: &mut Profile) {
             _ => &["armour"],
         };
         profile.present.extend(words.iter().map(|word| Name::of(word)));
-        profile.holds_shield |= armour.is_shield();
+        let (name, is_shield) = (Name::lower(&armour.name), armour.is_shield());
+        let bonus = armour.ac - if is_shield { 0 } else { 10 };
+        profile.worn.push(combat::Worn { name, is_shield, bonus });
+        profile.holds_shield |= is_shield;
         burdens::burden_of(sheet, armour)
             .into_iter()
             .for_each(|burden| burdens::add_burden(profile, burden));

@@ -1,5 +1,6 @@
 //! Attacks with weapons of the book, and with those that the user wrote.
 
+use super::build::items;
 use super::burdens;
 use super::grip::Grip;
 use super::{Ability, Attack, Character, Grant};
@@ -171,16 +172,23 @@ pub(super) fn book_weapon(
     weapon: &'static Entry<Weapon>,
     grip: Grip,
 ) -> combat::Weapon {
+    let made_from_it = items::working_items(sheet)
+        .filter(|item| item.weapon().is_some_and(|base| base.name == weapon.name));
+    let like = made_from_it
+        .filter_map(|item| sheet.book().weapons().get(item.entry.handles_like.as_ref()?))
+        .next();
+    let is_trained = like.into_iter().chain([weapon]).any(|it| sheet.can_wield(it));
+    let finesse = like.filter(|like| like.is(Trait::Finesse)).map(|_| Trait::Finesse);
     let wielding = Wielding::Book {
         abilities: Set::from_iter(abilities_of(weapon).iter().copied()),
-        proficiency: if sheet.can_wield(weapon) { sheet.proficiency_bonus() } else { 0 },
+        proficiency: if is_trained { sheet.proficiency_bonus() } else { 0 },
         dice: weapon.dice.unwrap_or(1),
         sides: weapon.versatile.filter(|_| grip == Grip::TwoHands).unwrap_or(weapon.die),
         damage_type: weapon.damage_type,
     };
     combat::Weapon {
         name: Name::lower(&weapon.name),
-        tags: grip.tags(weapon),
+        tags: grip.tags(weapon) | Tags::from_iter(finesse),
         critical_from: Attack::USUAL_CRITICAL,
         wielding,
     }

@@ -150,6 +150,7 @@ impl Act {
             spell: usable.spell_time(),
             weapon: usable.weapon,
             foe_slot: usable.locals.slot,
+            is_independent: usable.activity.is_independent,
             ..Context::of(self.actor)
         };
         if let (true, Some(spell)) = (self.is_extended, &mut context.spell) {

@@ -16,8 +16,9 @@ impl Combat {
         let profile = self.profile(who);
         for (place, active) in self[who].effects.iter().enumerate() {
             for (name, activity) in &active.effect.grants {
-                let granted = Usable::new(*name, Kind::Granted, activity, active.locals);
-                visit(&Usable { granted_by: Some(place as u8), locals: active.locals, ..granted });
+                let locals = if activity.casts_choice { profile.casting } else { active.locals };
+                let granted = Usable::new(*name, Kind::Granted, activity, locals);
+                visit(&Usable { granted_by: Some(place as u8), locals, ..granted });
             }
             if active.effect.is(Quality::SpellIsUp) {
                 self.again(who, active.name, active.locals).iter().for_each(&mut visit);
@@ -29,6 +30,9 @@ impl Combat {
                 let casting = Locals { choice: None, amount: 0, weapon: None, ..active.locals };
                 let mut held = Usable::of_spell(spell, profile.book, casting);
                 held.locals.slot = held.locals.slot.max(active.locals.amount.clamp(0, 9) as u8);
+                if let Some(spell) = &mut held.spell {
+                    spell.needs_concentration &= !active.effect.is(Quality::Unattended);
+                }
                 let time = active.effect.time.unwrap_or(held.time);
                 visit(&Usable { time, cost: Cost::Free, granted_by: Some(place as u8), ..held });
             }

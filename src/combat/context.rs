@@ -7,8 +7,8 @@ use crate::engine::NoNames;
 use crate::rules::Ending;
 use crate::rules::{
     Ability, Activity, DamageType, Facts, Formula, Moment, Name, Number, Quantity, Requirement,
-    Size, State, Subject, Summand, Test, TestGroup, Variable, WithNumbers, constant, modifier,
-    name,
+    Size, State, Subject, Summand, Test, TestGroup, Time, Variable, WithNumbers, constant,
+    modifier, name,
 };
 
 /// The effect that holds the sum of the `tally` steps.
@@ -42,6 +42,8 @@ pub(crate) struct Context {
     /// Whether damage has its dice doubled.
     pub(super) doubles: bool,
     pub(super) is_behind_save: bool,
+    /// Whether the actor's conditions and passing effects leave its roll to hit alone.
+    pub(super) is_independent: bool,
 }
 
 impl Context {
@@ -68,6 +70,7 @@ impl Context {
             foe_slot: 0,
             doubles: false,
             is_behind_save: false,
+            is_independent: false,
         }
     }
 
@@ -294,6 +297,13 @@ impl Combat {
             (Test::State(State::ByChoice), _) => {
                 return context.locals.choice.is_some_and(|spell| context.facts.is_named(spell));
             }
+            (Test::State(State::QuickChoice), _) => {
+                let (spells, choice) =
+                    (self.profile(context.actor).book.spells(), context.locals.choice);
+                let spell = choice.and_then(|name| spells.get(name.text()));
+                return spell
+                    .is_none_or(|spell| spell.time.is_none_or(|time| time == Time::Action));
+            }
             // A mark that names no one is for whoever a bare armour class stands for.
             (Test::State(State::Marked), who) => return context.marked == who,
             (Test::Size(least, most), None) => {
@@ -351,7 +361,9 @@ impl Combat {
             | Test::Chosen(_)
             | Test::Compared(_)
             | Test::By(_)
-            | Test::State(State::Marked | State::ThisWeapon | State::ByChoice) => false,
+            | Test::State(
+                State::Marked | State::ThisWeapon | State::ByChoice | State::QuickChoice,
+            ) => false,
         }
     }
 }

@@ -183,6 +183,8 @@ pub(crate) enum Irregularity {
 pub(crate) enum ItemFate {
     /// The one that goes by this name, or has a power that does.
     Destroyed(Name),
+    /// The plain weapon or armour of this name.
+    Ruined(Name),
     /// Those that are cursed let go of their owner.
     Uncursed,
 }

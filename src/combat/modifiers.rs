@@ -226,7 +226,15 @@ impl Combat {
         }
         let (mut has_no_advantage, mut floors) = (false, SmallVec::<[(Name, i32); 1]>::new());
         let each = |visit: &mut dyn FnMut(&Modifier)| {
-            self.each_modifier(kind, about, &mut *visit);
+            self.each_modifier(kind, about, |modifier| {
+                if !about.is_independent
+                    || kind != TargetKind::Attacks
+                    || modifier.is_passive
+                    || matches!(modifier.clause.change, Change::Ignores(_))
+                {
+                    visit(modifier)
+                }
+            });
             if let Some(other) = other {
                 let theirs = Context { facts: about.facts.with(theirs), ..about.seen_by(other) };
                 self.each_modifier(kind, &theirs, visit);

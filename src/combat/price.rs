@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Act, Combat, Cost, Fault, Id, Payment, Profile, Refill, Usable};
+use crate::rules::Variable;
 use crate::rules::{Time, name};
 
 impl Combat {
@@ -72,6 +73,9 @@ impl Combat {
             }
         }
         price.extend(usable.limit.filter(|_| is_full).map(|limit| (limit.into(), 1)));
+        if is_full && usable.activity.casts_choice {
+            price.extend(self.slot_for_choice(act, &price)?.map(|counter| (counter, 1)));
+        }
         if is_full && !is_part && self.is_legendary(who, usable) {
             let counter = self.profile(who).counter(name!(Profile::LEGENDARY_ACTIONS));
             price.extend(counter.map(|counter| (counter, usable.legendary.into())));
@@ -80,6 +84,22 @@ impl Combat {
             Some((counter, _)) => Err(Fault::Spent { counter: *counter }),
             None => Ok(price),
         }
+    }
+
+    /// The lowest slot that the chosen spell can take beside those that are `priced`, if it needs one.
+    fn slot_for_choice(&self, act: &Act, priced: &[(usize, i16)]) -> Result<Option<usize>, Fault> {
+        let own = self.variable(Variable::ChosenLevel, &act.context());
+        if own == 0 {
+            return Ok(None);
+        }
+        let level = own.max(act.usable.locals.amount).min(9) as u8;
+        let is_left = |place: usize| {
+            self[act.actor].counters[place] > i16::from(priced.iter().any(|(it, _)| *it == place))
+        };
+        let counters = self.profile(act.actor).counters.iter().enumerate();
+        let fitting = counters.filter(|(place, it)| it.slot >= Some(level) && is_left(*place));
+        let lowest = fitting.min_by_key(|(_, it)| it.slot);
+        lowest.map(|(place, _)| Some(place)).ok_or(Fault::NoSlot { level, or_higher: true })
     }
 
     /// Whether it would now be a legendary action.

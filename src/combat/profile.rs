@@ -53,6 +53,7 @@ pub(crate) struct Profile {
     pub items: Vec<Name>,
     pub magic_weapons: Vec<Name>,
     pub wears_magic_armour: bool,
+    pub worn: Vec<Worn>,
     /// The numbers of a spell that is none of its own.
     pub casting: Locals,
     /// Whether its player rolls real dice, so that nothing is rolled for it unasked.
@@ -159,6 +160,15 @@ pub(crate) enum Refill {
     Recharge(i32),
 }
 
+/// A piece of armour on a sheet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Worn {
+    pub name: Name,
+    pub is_shield: bool,
+    /// What it adds to an armour class of 10.
+    pub bonus: i32,
+}
+
 impl Profile {
     pub(crate) const LEGENDARY_ACTIONS: &str = "legendary actions";
 
@@ -192,6 +202,7 @@ impl Profile {
             items: Vec::new(),
             magic_weapons: Vec::new(),
             wears_magic_armour: false,
+            worn: Vec::new(),
             casting: Locals::casting(0, 2),
             rolls_own_dice: false,
             attack: Vec::new(),

@@ -80,10 +80,17 @@ impl Combat {
     pub(super) fn ability_behind(&self, who: Id, bonus: i32, tags: Tags) -> Ability {
         let profile = self.profile(who);
         let gives = |ability| profile.modifier(ability) + profile.proficiency == bonus;
-        match gives(Ability::Dexterity) && (tags.has(Trait::Ranged) || !gives(Ability::Strength)) {
-            true => Ability::Dexterity,
-            false => Ability::Strength,
+        let mut likely = [
+            Ability::Strength,
+            Ability::Dexterity,
+            Ability::Charisma,
+            Ability::Wisdom,
+            Ability::Intelligence,
+        ];
+        if tags.has(Trait::Ranged) {
+            likely.swap(0, 1);
         }
+        likely.into_iter().find(|ability| gives(*ability)).unwrap_or(Ability::Strength)
     }
 
     /// The best ability that the weapon and the effects allow, and the modifier to attack with.

@@ -157,6 +157,7 @@ impl Describer<'_> {
                     && self.context.spell.is_some_and(|it| it.rounds.is_some()),
                 "cannot be dispelled",
             ),
+            (activity.casts_choice, "the chosen spell takes a slot too"),
             (activity.is_once_a_turn, "once a turn"),
             (activity.is_once_each, "each creature once a turn"),
             (activity.is_free_on_failure, "spent only if that turns the roll"),

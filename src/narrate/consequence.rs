@@ -124,6 +124,9 @@ impl Describer<'_> {
                 let asking = Self { target: Party::Source, ..*self };
                 format!("ends {} where {}", joined(&names(all)), asking.requirement(test))
             }
+            Consequence::End(Removal::Mundane(all)) => {
+                format!("ends nonmagical {}", joined(&names(all)))
+            }
             Consequence::End(Removal::This) => "the effect ends".into(),
             Consequence::End(Removal::Concentration) => {
                 format!("{} concentration ends", target.whose())

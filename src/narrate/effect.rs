@@ -86,12 +86,16 @@ impl Describer<'_> {
         });
         let kept = Vec::from_iter(effect.keeps.iter().copied().map(spaced));
         let kept = (!kept.is_empty()).then(|| format!("{} kept", joined(&kept)));
-        let lasting = [joined(&conditions)]
-            .into_iter()
-            .chain(clauses)
-            .chain(qualities)
-            .chain(kept)
-            .chain(charges);
+        let lasting =
+            [joined(&conditions)]
+                .into_iter()
+                .chain(clauses)
+                .chain(qualities)
+                .chain(kept)
+                .chain((effect.least_cure > 0).then(|| {
+                    format!("cured only by a spell of level {} or more", effect.least_cure)
+                }))
+                .chain(charges);
         let events = regeneration.clone().into_iter().chain(triggers).chain(grants).chain(stacks);
         let is_said = |part: &String| !part.is_empty();
         [lasting.filter(is_said).collect(), events.filter(is_said).collect()]

@@ -23,6 +23,10 @@ impl Describer<'_> {
             Quality::Masked => format!("magic takes it for {}", self.chosen("type")),
             Quality::Shift => "a change of shape".into(),
             Quality::KeepsWounds => "no more HP than the shape before it had left".into(),
+            Quality::Unattended => "that spell takes no concentration".into(),
+            Quality::WearsWeapon => "the weapon is ruined at -5".into(),
+            Quality::WearsArmour => "the armour is ruined at AC 10".into(),
+            Quality::WearsShield => "the shield is ruined at +0".into(),
             Quality::NoHarm => "no harming anyone".into(),
             Quality::ReactionEachTurn => "a reaction in every turn".into(),
             Quality::HoldsSpell => {

@@ -241,6 +241,9 @@ impl Describer<'_> {
             Test::State(State::ByChoice) => {
                 return Claim::Roll(format!("by {}", self.chosen("spell")));
             }
+            Test::State(State::QuickChoice) => {
+                return Claim::That("the chosen spell is one of one action".into());
+            }
             Test::State(State::Down) => "at 0 HP".into(),
             Test::State(State::Still) => "unable to move".into(),
             Test::State(State::Held) if party == other => "grappled".into(),

@@ -93,6 +93,8 @@ pub(crate) struct Feature {
     pub attune: bool,
     /// Who can attune to it, if not everyone: a class, a species, `spellcaster`, or an item's owner.
     pub attune_by: Vec<String>,
+    /// Another weapon, whose training and finesse its own has too.
+    pub handles_like: Option<String>,
     /// Whether only the end of a curse ends the attunement.
     pub cursed: bool,
     /// Whether each use takes one of the item away.

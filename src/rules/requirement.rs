@@ -75,6 +75,8 @@ choices! {
         ThisWeapon = "this-weapon",
         /// The roll is for the spell that the player named.
         ByChoice = "by-choice",
+/// The spell that the player named takes an action.
+QuickChoice = "one-action-choice",
 Wakeable = "wakeable",
 Rescuable = "rescuable",
 /// It has had no turn in this fight.

@@ -194,6 +194,7 @@ impl<H: Host> Play<'_, H> {
             self.fall_prone(target);
             self.combat.refresh(target);
         }
+        self.wear(target, &active);
         self.review(target);
     }
 

@@ -2,6 +2,7 @@
 
 mod attack;
 mod blow;
+mod cures;
 mod effects;
 mod health;
 mod modified;
@@ -12,6 +13,7 @@ mod save;
 mod steps;
 mod targets;
 mod turns;
+mod wear;
 
 use std::sync::LazyLock;
 

@@ -72,6 +72,10 @@ impl<H: Host> Play<'_, H> {
 
     /// What a rest gives back to a monster. A character's sheet sees to that itself.
     pub(crate) fn recover(&mut self, who: Id, rest: Rest) {
+        // A day may have ended it.
+        if self.combat.is_gone(who) {
+            return;
+        }
         for place in 0..self.combat[who].counters.len() {
             let counter = self.combat.profile(who).counters[place];
             if rest == Rest::Long || counter.refill != Refill::Rest(Rest::Long) {

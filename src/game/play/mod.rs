@@ -3,6 +3,7 @@
 
 mod answers;
 pub(super) mod formulas;
+mod gear;
 mod health;
 mod particulars;
 mod played;

@@ -4,11 +4,9 @@ use super::particulars::{Particulars, leading};
 use super::players::Players;
 use super::stage::Stage;
 use crate::combat::Choices;
-use crate::combat::ItemFate;
 use crate::combat::{Act, Combat, Cost, Id, Kind, Nature, SwitchOption, Usable};
 use crate::game::{Error, Result};
 use crate::rules::Check;
-use crate::rules::MagicItem;
 use crate::rules::{Name, Refusal, Step, formula_name, key};
 use crate::turn::Script;
 
@@ -285,34 +283,6 @@ impl Players<'_> {
 }
 
 impl Stage<'_> {
-    /// Records on the sheets what has become of their magic items.
-    pub(super) fn settle_items(&mut self) -> Result<()> {
-        for (who, fate) in std::mem::take(&mut self.recorder.items) {
-            let Ok(sheet) = self.players.sheet(who) else { continue };
-            let meets = |item: &MagicItem| match fate {
-                ItemFate::Destroyed(name) => {
-                    sheet.item_grant(*item).with_powers().any(|it| name.is(it.name))
-                }
-                ItemFate::Uncursed => {
-                    item.entry.cursed && sheet.possession(*item).is_some_and(|own| own.is_attuned)
-                }
-            };
-            for item in sheet.items().map(|(_, item)| item).filter(meets) {
-                let changed = self.sheet_mut(who)?;
-                let outcome = match fate {
-                    ItemFate::Destroyed(_) => {
-                        changed.drop_named(&format!("item 1 {item}")).map(|_| "is destroyed")
-                    }
-                    ItemFate::Uncursed => {
-                        changed.attune(&item.to_string(), false).map(|_| "is no longer attuned")
-                    }
-                };
-                self.say(format!("{item} {}.", outcome?));
-            }
-        }
-        Ok(())
-    }
-
     pub fn use_something(&mut self, words: &str, is_cast: bool) -> Result<()> {
         let (act, formula) = match self.players.usage(words, is_cast)? {
             (Usage::Act(act), formula) => (act, formula),

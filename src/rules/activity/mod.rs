@@ -178,6 +178,10 @@ pub(crate) struct Activity {
     /// The highest amount that the player can type.
     pub most_amount: Option<Formula>,
     pub passes_seals: bool,
+    /// Whether its user casts the chosen spell too, with a slot and numbers of its own.
+    pub casts_choice: bool,
+    /// Whether something else makes its attack, which the user's state does not touch.
+    pub is_independent: bool,
     /// Sentences that describe it, in place of those made from its steps.
     pub told: Vec<Wording>,
     /// Whether dispelling passes by all that it leaves, as after a spell that is over at once.

@@ -100,6 +100,8 @@ impl Reader {
             ("once", "a turn" | "per turn") => activity.is_once_a_turn = true,
             ("once", "a turn each") => activity.is_once_each = true,
             ("unpreventable", "") => activity.tags |= Trait::Unpreventable,
+            ("casts", "choice") => activity.casts_choice = true,
+            ("by", "itself") => activity.is_independent = true,
             ("through", "seals") => activity.passes_seals = true,
             ("costs", "amount") => activity.costs_amount = true,
             ("costs", _) => {

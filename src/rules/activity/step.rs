@@ -176,6 +176,8 @@ pub(crate) enum Removal {
     Caused(Vec<Name>),
     /// Where whoever caused them passes the test.
     From(Vec<Name>, Requirement),
+    /// Those that no magic caused.
+    Mundane(Vec<Name>),
     /// One condition, whatever has brought it, or one effect.
     OneOf(Vec<Name>),
     /// Only one of the effects that bring it.

@@ -132,6 +132,9 @@ impl Reader {
                 _ if let Some(names) = rest.strip_prefix("one effect of ") => {
                     Removal::OneEffect(listed_names(names))
                 }
+                _ if let Some(names) = rest.strip_prefix("nonmagical ") => {
+                    Removal::Mundane(listed_names(names))
+                }
                 _ if let Some((names, test)) = rest.split_once(" caused by ") => {
                     Removal::From(listed_names(names), Requirement::read(test, false, self)?)
                 }

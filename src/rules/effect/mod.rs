@@ -56,6 +56,12 @@ NoTeleporting = "no teleporting",
 ReactionEachTurn = "reaction each turn",
 /// Its bearer can loose the chosen spell once, at the level of its `amount`.
 HoldsSpell = "holds spell",
+        /// The spell that it holds takes no concentration.
+        Unattended = "without concentration",
+        /// Each of these wears plain gear down, until that is ruined.
+        WearsWeapon = "wears weapon",
+        WearsArmour = "wears armour" | "wears armor",
+        WearsShield = "wears shield",
         /// A mark that the book moves only once the one marked has dropped.
         StaysPut = "stays put",
         NoShortRests = "no short rests",
@@ -125,6 +131,8 @@ pub(crate) struct Effect {
     pub seal: Requirement,
     /// The `amount` that it starts with, and ends without.
     pub charges: Option<Formula>,
+    /// The lowest slot whose spell can end it as one of its kind, such as diseases.
+    pub least_cure: u8,
     /// What switching it on takes.
     pub time: Option<Time>,
     /// The kinds that its clauses apply to, so that most rolls can pass it by.

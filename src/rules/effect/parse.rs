@@ -75,6 +75,9 @@ impl Reader {
                 effect.add_words(&words(quality))?;
                 effect.seal = Requirement::read(test, true, self)?;
             }
+            "cured" if let Some(level) = text.strip_prefix("cured from level ") => {
+                effect.least_cure = crate::rules::input::number("a level", level, 1..=9)? as u8
+            }
             "keeps" if Quality::lookup(text).is_none() => {
                 let names =
                     text[first.len()..].split(',').map(str::trim).filter(|name| !name.is_empty());

@@ -1,0 +1,117 @@
+//! The steps that end effects: by name, by kind, by dispelling or by a rescue.
+
+use super::Play;
+use crate::combat::{ActiveEffect, Context, Host, Id};
+use crate::rules::{Ending, Moment, Name, Removal, name};
+
+impl<H: Host> Play<'_, H> {
+    pub(super) fn remove(&mut self, target: Id, removal: &Removal, context: &Context) {
+        let is_within_reach = |one: &ActiveEffect| one.effect.least_cure <= context.locals.slot;
+        match removal {
+            Removal::All(names) => {
+                let chosen = |name: Name| {
+                    if name == name!("choice") { context.locals.choice } else { Some(name) }
+                };
+                for name in names.iter().filter_map(|name| chosen(*name)) {
+                    let is_stubborn =
+                        |one: &ActiveEffect| one.is_among(name) && !is_within_reach(one);
+                    match self.combat[target].effects.iter().any(is_stubborn) {
+                        true => {
+                            self.end_where(target, |one| one.brings(name) && is_within_reach(one))
+                        }
+                        false => self.end_named(target, name),
+                    }
+                }
+            }
+            Removal::Mundane(names) => self.end_where(target, |one| {
+                !one.locals.is_magical
+                    && is_within_reach(one)
+                    && names.iter().any(|name| one.brings(*name))
+            }),
+            Removal::OneOf(names) | Removal::OneEffect(names) => {
+                let mut present =
+                    names.iter().copied().filter(|name| self.combat.is_on(target, *name));
+                let chosen = present.clone().find(|name| context.locals.choice == Some(*name));
+                if let Some(name) = chosen.or(present.next()) {
+                    // Of a whole kind, such as curses, only the first goes.
+                    let is_single = matches!(removal, Removal::OneEffect(_));
+                    let is_it =
+                        |one: &&ActiveEffect| one.is_among(name) || is_single && one.brings(name);
+                    let fitting = self.combat[target].effects.iter().filter(is_it);
+                    match fitting
+                        .min_by_key(|one| {
+                            (!is_within_reach(one), context.locals.choice != Some(one.name))
+                        })
+                        .copied()
+                    {
+                        Some(first) if !is_within_reach(&first) => {}
+                        Some(first) => self.end_where(target, |one| {
+                            (one.name, one.source) == (first.name, first.source)
+                        }),
+                        None => self.end_named(target, name),
+                    }
+                }
+            }
+            Removal::From(names, test) => {
+                let passes = |source: &Id| {
+                    self.combat.holds(test, &Context { target: Some(*source), ..*context })
+                };
+                let sources = Vec::from_iter(self.combat.ids().filter(passes).map(Some));
+                self.end_where(target, |one| {
+                    sources.contains(&one.source) && names.iter().any(|name| one.brings(*name))
+                });
+            }
+            Removal::Caused(names) => self.end_from(context.actor, |one| names.contains(&one.name)),
+            Removal::This => self
+                .effect
+                .into_iter()
+                .for_each(|(bearer, this)| self.end_where(bearer, |one| one.is(&this))),
+            Removal::Sleep => self.end_on(target, Ending::Woken),
+            Removal::Concentration => self.end_concentration(target),
+            Removal::Dispel => self.dispel(target, context),
+            Removal::Spells(level) => {
+                let level = level.as_ref().map_or(context.locals.slot.into(), |level| {
+                    self.combat.constant(level, context)
+                });
+                self.end_where(target, |one| {
+                    one.is_dispellable() && i32::from(one.locals.slot) <= level
+                });
+            }
+        }
+    }
+
+    /// The actor ends the first effect that the target can be freed from, or tries its escape.
+    pub(super) fn rescue(&mut self, target: Id, context: &Context) {
+        let holds = |one: &&ActiveEffect| one.effect.endings.events.has(Ending::Freed);
+        let Some(hold) = self.combat[target].effects.iter().find(holds).copied() else { return };
+        if hold.effect.moments.has(Moment::BeingFreed) {
+            self.moment(target, Moment::BeingFreed, context, None);
+            return;
+        }
+        let Some(escape) = hold.effect.escape() else {
+            return self.end_where(target, |one| one.is(&hold));
+        };
+        let context = Context { target: Some(context.actor), locals: hold.locals, ..*context };
+        self.nested(|this| {
+            this.effect = Some((target, hold));
+            this.resolve(&escape.steps, &context);
+        });
+    }
+
+    /// A spell above the slot's level takes a check against 10 plus its own.
+    fn dispel(&mut self, target: Id, context: &Context) {
+        let slot = context.locals.slot;
+        self.end_where(target, |one| one.is_dispellable() && one.locals.slot <= slot);
+        let spells = self.combat[target]
+            .effects
+            .iter()
+            .filter(|one| one.is_dispellable() && one.is_listed());
+        for spell in Vec::from_iter(spells.copied()) {
+            if self.combat[target].effects.iter().any(|one| one.is(&spell))
+                && self.passes_casting_check(10 + i32::from(spell.locals.slot), context)
+            {
+                self.end_where(target, |one| (one.name, one.source) == (spell.name, spell.source));
+            }
+        }
+    }
+}
