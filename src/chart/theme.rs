@@ -110,8 +110,8 @@ impl Theme {
         };
         self.colours[place] = colour(colour_name).ok_or_else(|| {
             format!(
-                "`{}` is not a colour; use a name such as `cyan` or `lightred`, `default`, \
-                 a number from 0 to 255, or `#rrggbb`",
+                "`{}` is not a colour; use a name such as `cyan` or `lightred`, `default`, a \
+                 number from 0 to 255, or `#rrggbb`",
                 printable(colour_name)
             )
         })?;

@@ -69,9 +69,9 @@ impl Limited {
         match self {
             Self::Rerolls(most) => format!("reroll({count}d{sides}, <={}, {most})", sides / 2),
             Self::Explosions(most) => format!(
-                "[rolled: {count}d{sides}] [total: rolled] [left: {most}] repeat {{ \
-                 more: min(count(rolled, {sides}), left), left: left - more, \
-                 rolled: (more)d{sides}, total: total + rolled }} until more = 0 then total"
+                "[rolled: {count}d{sides}] [total: rolled] [left: {most}] repeat {{ more: \
+                 min(count(rolled, {sides}), left), left: left - more, rolled: (more)d{sides}, \
+                 total: total + rolled }} until more = 0 then total"
             ),
         }
     }

@@ -109,7 +109,8 @@ pub enum Cause {
     #[error("names are limited to 10,000 characters in a roll, and 10,000,000 in a line")]
     LongName,
     #[error(
-        "braces in a repeated name cannot use a binding inside the repeat; try 3x for separate rolls"
+        "braces in a repeated name cannot use a binding inside the repeat; try 3x for separate \
+         rolls"
     )]
     RepeatedBindingInName,
     #[error("a weight is a fixed number that is not negative")]

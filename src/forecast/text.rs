@@ -35,7 +35,8 @@ impl Forecast {
         let headings = [&*format!("With {aim}"), "Drops", "Dies", "Deals", "Left at the end"]
             .map(str::to_owned);
         format!(
-            "An estimate from {} fights for each aim, good to about {:.0}% either way.\n{}\n\n{}\n\nBy the book: {}.",
+            "An estimate from {} fights for each aim, good to about {:.0}% either \
+             way.\n{}\n\n{}\n\nBy the book: {}.",
             grouped(estimate.fights),
             (100.0 * estimate.margin).ceil(),
             columns(rows.into_iter().flatten()),

@@ -241,8 +241,8 @@ fn set(game: &mut Game, values: Vec<(Field, String)>) -> Result<Reply> {
                 message += &side_effects(&before, character);
             }
             if first == Field::Hitpoints && !character.is_default(first) {
-                message += "\nThat fixes the maximum (auto frees it); /set current hp sets \
-                            what is left.";
+                message +=
+                    "\nThat fixes the maximum (auto frees it); /set current hp sets what is left.";
             }
             Ok((message, character.name().to_owned()))
         })

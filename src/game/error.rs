@@ -105,18 +105,20 @@ impl fmt::Display for Error {
             Self::Arguments => "that does not fit the command; see /help".into(),
             Self::Usage(usage) => format!("write it as {usage}"),
             Self::NotANumber(what) => format!("{what} must be a whole number"),
-            Self::NoCharacter => "no character is in play; make one with /new or `character new NAME`, or /use a saved one".into(),
+            Self::NoCharacter => "no character is in play; make one with /new or `character new \
+                                  NAME`, or /use a saved one"
+                .into(),
             Self::NeedsSheet { name, why } => format!("`{name}` comes from a sheet, but {why}"),
             Self::Nobody(name) => format!("there is no one called `{name}`"),
-Self::NoWorkshop => "no character is being made; start with /new".into(),
+            Self::NoWorkshop => "no character is being made; start with /new".into(),
             Self::WorkshopOpen => "a character is being made; /keep it or /cancel first".into(),
             Self::NameTaken(name) => format!(
                 "there is already a character called `{name}`; /keep takes another name, and \
                  /replace moves the old one to the trash"
             ),
             Self::ImportTaken { kind, name } => format!(
-                "there is already a {kind} called `{name}`; give another name with --name NAME, or \
-                 with /import FILE as NAME"
+                "there is already a {kind} called `{name}`; give another name with --name NAME, \
+                 or with /import FILE as NAME"
             ),
             Self::TooManyNames(count) => format!("there are more names than the {count} to import"),
             Self::Ambiguous { name, kinds } => {
@@ -124,7 +126,9 @@ Self::NoWorkshop => "no character is being made; start with /new".into(),
                 format!("say which: {}", choices.join(" or "))
             }
             Self::Push(cause) => cause.to_string(),
-            Self::TooFewCards { deck, left } => format!("{deck} has only {left} left; /shuffle {deck} puts all back"),
+            Self::TooFewCards { deck, left } => {
+                format!("{deck} has only {left} left; /shuffle {deck} puts all back")
+            }
             Self::NothingTo(verb) => format!("there is nothing to {verb}"),
             Self::Overtaken { what, why } => format!("cannot {what}: {why}; that step is dropped"),
         }))

@@ -66,7 +66,8 @@ const FEATURE: [InventionKey; 7] = [
 const CLASS: [InventionKey; 6] = [
     ask(
         "like",
-        "A class whose numbers it has where the rest is empty, such as wizard. Each of these may stay empty.",
+        "A class whose numbers it has where the rest is empty, such as wizard. Each of these may \
+         stay empty.",
         &[],
     ),
     ask("die", "Its hit die, as in d8.", &[]),

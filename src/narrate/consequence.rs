@@ -137,7 +137,8 @@ impl Describer<'_> {
                 format!("ends spells up to level {level}")
             }
             Consequence::End(Removal::Dispel) => format!(
-                "ends spells up to level {}, and each higher one on a spellcasting ability check against 10 plus its level",
+                "ends spells up to level {}, and each higher one on a spellcasting ability check \
+                 against 10 plus its level",
                 self.context.locals.slot
             ),
             Consequence::Rest => "what a short rest gives back".into(),

@@ -112,7 +112,8 @@ impl Describer<'_> {
         );
         let death = if effect.is(Quality::Lingers) { "; then, at 0 HP, it dies" } else { "" };
         Some(format!(
-            "heals {amount} HP as each turn of its own starts, unless hurt {cause} since the last{death}"
+            "heals {amount} HP as each turn of its own starts, unless hurt {cause} since the \
+             last{death}"
         ))
     }
 

@@ -47,11 +47,13 @@ pub(crate) enum Refusal {
     #[error("`{0}` does nothing beside `does`; write it as a step")]
     BesideDoes(&'static str),
     #[error(
-        "write an ending as in `until used`, `until turn end`, `until long rest`, `for 10 rounds` or `while concentrating`"
+        "write an ending as in `until used`, `until turn end`, `until long rest`, `for 10 rounds` \
+         or `while concentrating`"
     )]
     Ending,
     #[error(
-        "`{0}` must come to a number, without dice, from the scores, levels and presets of the sheet"
+        "`{0}` must come to a number, without dice, from the scores, levels and presets of the \
+         sheet"
     )]
     NotConstant(String),
     #[error("`{name}` could be {}", choices.join(" or "))]

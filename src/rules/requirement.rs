@@ -75,15 +75,15 @@ choices! {
         ThisWeapon = "this-weapon",
         /// The roll is for the spell that the player named.
         ByChoice = "by-choice",
-/// The spell that the player named takes an action.
-QuickChoice = "one-action-choice",
-Wakeable = "wakeable",
-Rescuable = "rescuable",
-/// It has had no turn in this fight.
-YetToAct = "yet-to-act",
-/// The weapon that is named, or that the roll is with, or else its usual one, is a magic item.
-MagicWeapon = "magic-weapon",
-MagicArmour = "magic-armour" | "magic-armor",
+        /// The spell that the player named takes an action.
+        QuickChoice = "one-action-choice",
+        Wakeable = "wakeable",
+        Rescuable = "rescuable",
+        /// It has had no turn in this fight.
+        YetToAct = "yet-to-act",
+        /// The weapon that is named, or that the roll is with, or else its usual one, is a magic item.
+        MagicWeapon = "magic-weapon",
+        MagicArmour = "magic-armour" | "magic-armor",
     }
 }
 

@@ -52,9 +52,9 @@ choices! {
         First = "first",
         Verbal = "verbal",
         Somatic = "somatic",
-Teleport = "teleport",
-/// Whatever a magic item casts or does.
-Item = "item",
+        Teleport = "teleport",
+        /// Whatever a magic item casts or does.
+        Item = "item",
         /// A spell that takes an action to cast.
         OneAction = "one-action",
         /// Damage that nothing lessens.

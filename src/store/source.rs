@@ -56,7 +56,8 @@ impl<'p> Source<'p> {
                 ..1 => return Err(pair.problem("versions start at 1")),
                 newer => {
                     return Err(pair.problem(format!(
-                        "version {newer} needs a newer Rollwright; this one reads up to version {VERSION}"
+                        "version {newer} needs a newer Rollwright; this one reads up to version \
+                         {VERSION}"
                     )));
                 }
             }

@@ -160,7 +160,8 @@ pub enum Cause {
     #[error("`else` takes every total, so it must be the last arm")]
     ElseNotLast,
     #[error(
-        "faces are whole numbers, ranges or names in quotes, as in d{{1..3, 5}} or d{{\"hit\": 2, \"miss\"}}"
+        "faces are whole numbers, ranges or names in quotes, as in d{{1..3, 5}} or d{{\"hit\": 2, \
+         \"miss\"}}"
     )]
     BadFaces,
     #[error("a sweep ends the line, and reads like `for AC in 10..20` or `for N in 4, 6, 8`")]

@@ -32,12 +32,12 @@ pub fn extent(source: &str, start: usize) -> Result<Span, Error> {
 /// Words that ask for something to be done to a roll. In a label they would do nothing.
 const RULE_WORDS: &str = "\
     above add adv advantage again against average below best ceil count crit critical dice die dis \
-    disadv disadvantage divided doubled double drop dropping each exploding explode explodes floor \
-    half halved high higher highest ignore keep keeping less low lower lowest max maximum maximized \
-    min minimum minus mod modifier more multiplied over penetrating per percent plus prof proficiency \
-    remove reroll rerolling rerolls round rounded sort sorted squared subtract success successes sum \
-    take thrice times top tripled twice under unique versus worst \
-    one ones two twos three four five six seven eight nine ten str dex con int wis cha";
+     disadv disadvantage divided doubled double drop dropping each exploding explode explodes \
+     floor half halved high higher highest ignore keep keeping less low lower lowest max maximum \
+     maximized min minimum minus mod modifier more multiplied over penetrating per percent plus \
+     prof proficiency remove reroll rerolling rerolls round rounded sort sorted squared subtract \
+     success successes sum take thrice times top tripled twice under unique versus worst one ones \
+     two twos three four five six seven eight nine ten str dex con int wis cha";
 
 /// The only words of one or two Latin letters that are not taken for another roller's modifiers.
 const SHORT_WORDS: [&str; 9] = ["a", "an", "at", "by", "me", "my", "of", "on", "to"];

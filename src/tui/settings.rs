@@ -71,8 +71,8 @@ mod tests {
     fn wrong_settings_are_reported_by_line_and_the_rest_apply() {
         let home = tempfile::tempdir().unwrap();
         let path = home.path().join("config.toml");
-        let text = "[keys]\nveiw = 'f3'\nzoom = 'ctrl-g'\nluck = 'hyper-x'\nquit = 'Q'\n\
-                    undo = 'ctrl-u'\nhelp = 'Q'\n[colors]\ngood = 'plaid'\n";
+        let text = "[keys]\nveiw = 'f3'\nzoom = 'ctrl-g'\nluck = 'hyper-x'\nquit = 'Q'\nundo = \
+                    'ctrl-u'\nhelp = 'Q'\n[colors]\ngood = 'plaid'\n";
         std::fs::write(&path, text).unwrap();
         let Settings { keys, problems, .. } = settings(&Config::read(&path).0);
         let problems: Vec<_> = problems.iter().map(Problem::to_string).collect();

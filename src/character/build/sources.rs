@@ -87,7 +87,8 @@ impl Character {
         let near = nearest(&pick.name, known.iter().map(|known| known.name.as_str()));
         let near = near.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default();
         format!(
-            "there is no {} `{}`{near}; put its homebrew in content/, or delete the name from this file",
+            "there is no {} `{}`{near}; put its homebrew in content/, or delete the name from \
+             this file",
             pick.kind, pick.name
         )
     }

@@ -19,12 +19,14 @@ const IMPLIED: &[&str] = &[
 ];
 
 /// What the subject of a save may say of the moment that brings it.
-const MOMENT: &str = " that (?:starts its turn|(?:touches {it} or (?:that )?)?hits {it} with a melee attack(?: while)?)";
+const MOMENT: &str = " that (?:starts its turn|(?:touches {it} or (?:that )?)?hits {it} with a \
+                      melee attack(?: while)?)";
 
 /// A venom that fells without killing.
 const VENOM: (&str, &str) = (
     r"if the poison damage reduces the target to 0 hp, the target is stable but poisoned for (\d+ hours?), even after regaining hp, and is paralyzed while poisoned in this way$",
-    "roll hp { then { if down and not dead and (amount > damage - poison_damage) { stabilise; poisoned paralyzed for $1 } } }",
+    "roll hp { then { if down and not dead and (amount > damage - poison_damage) { stabilise; \
+     poisoned paralyzed for $1 } } }",
 );
 
 /// Sentences that give the latest effect an ending.

@@ -33,7 +33,8 @@ pub(super) enum ClauseMeaning {
 }
 use ClauseMeaning::*;
 
-const BURNING: &str = "apply \"burning\" { on turn start { 1d4 [fire] }; grants \"douse\" { action; range self; prone; end this }; until removed }";
+const BURNING: &str = "apply \"burning\" { on turn start { 1d4 [fire] }; grants \"douse\" { \
+                       action; range self; prone; end this }; until removed }";
 
 /// Of the clauses that fit a text, the longest counts.
 pub(super) const CLAUSES: &[(&str, ClauseMeaning)] = &[

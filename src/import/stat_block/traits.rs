@@ -56,7 +56,8 @@ const KNOWN: &[(&str, TraitKind, &str)] = &[
     (
         r"{self} has advantage on wis \(perception\) checks and on saves against being blinded, charmed, deafened, frightened, stunned, (?:and|or) knocked unconscious",
         Trait,
-        "adv on perception; adv on blinded saves charmed saves deafened saves frightened saves stunned saves unconscious saves",
+        "adv on perception; adv on blinded saves charmed saves deafened saves frightened saves \
+         stunned saves unconscious saves",
     ),
     (r"{self} has advantage on initiative(?: rolls)?", Trait, "adv on initiative"),
     (
@@ -172,7 +173,8 @@ const KNOWN: &[(&str, TraitKind, &str)] = &[
     (
         r"at the start of its turn, {self} can gain advantage on all melee weapon attack rolls[^|]*, but attack rolls against it have advantage until the start of its next turn",
         Switch,
-        "adv on melee weapon attacks; adv on incoming attacks; on turn end { apply \"exposed\" { adv on incoming attacks; until turn start }; end this }",
+        "adv on melee weapon attacks; adv on incoming attacks; on turn end { apply \"exposed\" { \
+         adv on incoming attacks; until turn start }; end this }",
     ),
     (
         r"(?:once per turn, )?{self} (?:can deal|deals) an extra <({dice})> damage [^|]*(?:within 5 feet of an ally|has advantage on the attack roll)[^|]*",

@@ -48,8 +48,8 @@ choices! {
         Miss = "miss",
         Targeted = "targeted",
         BeingHit = "being hit",
-/// An attack on it has missed.
-Missed = "missed",
+        /// An attack on it has missed.
+        Missed = "missed",
         IncomingDamage = "incoming damage",
         Damaged = "damaged",
         Healed = "healed",
@@ -61,10 +61,10 @@ Missed = "missed",
         /// Someone takes the action `rescue` for it.
         BeingFreed = "being freed",
         FailedSave = "failed save",
-Saved = "saved",
-FailedCheck = "failed check",
-/// Someone of the other side would make a check.
-FoeCheck = "foe check",
+        Saved = "saved",
+        FailedCheck = "failed check",
+        /// Someone of the other side would make a check.
+        FoeCheck = "foe check",
         FoeHit = "foe hit",
         FoeDamage = "foe damage",
         FoeSpell = "foe spell",

@@ -12,10 +12,11 @@ use crate::rules::{
 };
 
 /// The words that start a step, to offer in place of a slip.
-const KEYWORDS: &str = "apply attack bonus cancel check contest create damage delay destroy dispel drain end \
-    exhaust explode fall forgo guard half halve heal if kill mark note pool proof redirect reduce \
-    refund regain release reroll rescue rest revive roll save self source spare spend stabilise strike \
-    succeed survive switch tally temp then twenty use wake";
+const KEYWORDS: &str = "apply attack bonus cancel check contest create damage delay destroy \
+                        dispel drain end exhaust explode fall forgo guard half halve heal if kill \
+                        mark note pool proof redirect reduce refund regain release reroll rescue \
+                        rest revive roll save self source spare spend stabilise strike succeed \
+                        survive switch tally temp then twenty use wake";
 
 impl Reader {
     fn steps(&mut self, text: &str) -> Result<Vec<Step>, Refusal> {

@@ -26,13 +26,13 @@ choices! {
         Save = "save",
         /// A check that its bearer can make, which is among what the effect grants.
         Escape = "escape",
-/// By the step `wake`.
-Woken = "woken",
-/// By the step `rescue`, which takes the check of an escape if there is one.
-Freed = "freed",
-/// When its bearer aims a spell or any harm at a foe.
-Hostile = "hostile",
-Armour = "armour" | "armor",
+        /// By the step `wake`.
+        Woken = "woken",
+        /// By the step `rescue`, which takes the check of an escape if there is one.
+        Freed = "freed",
+        /// When its bearer aims a spell or any harm at a foe.
+        Hostile = "hostile",
+        Armour = "armour" | "armor",
     }
 }
 

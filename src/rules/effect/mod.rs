@@ -43,19 +43,19 @@ choices! {
         SealedInward = "sealed inward",
         /// Sealed from all but its source.
         Swallowed = "sealed in its source",
-/// Sealed from all but those with an effect of the same name, whoever caused it.
-SealedWithLike = "sealed with its like",
-/// Spells and magic items on its bearer do nothing meanwhile.
-SuppressesMagic = "suppresses magic",
-/// To magic, it is of the chosen type.
-Masked = "counts as choice",
-/// A change of shape, which every `shape` is too.
-Shift = "shift",
-NoHarm = "no harm",
-NoTeleporting = "no teleporting",
-ReactionEachTurn = "reaction each turn",
-/// Its bearer can loose the chosen spell once, at the level of its `amount`.
-HoldsSpell = "holds spell",
+        /// Sealed from all but those with an effect of the same name, whoever caused it.
+        SealedWithLike = "sealed with its like",
+        /// Spells and magic items on its bearer do nothing meanwhile.
+        SuppressesMagic = "suppresses magic",
+        /// To magic, it is of the chosen type.
+        Masked = "counts as choice",
+        /// A change of shape, which every `shape` is too.
+        Shift = "shift",
+        NoHarm = "no harm",
+        NoTeleporting = "no teleporting",
+        ReactionEachTurn = "reaction each turn",
+        /// Its bearer can loose the chosen spell once, at the level of its `amount`.
+        HoldsSpell = "holds spell",
         /// The spell that it holds takes no concentration.
         Unattended = "without concentration",
         /// Each of these wears plain gear down, until that is ruined.
@@ -85,8 +85,8 @@ HoldsSpell = "holds spell",
         KeepsMind = "keeps its mind",
         /// In another shape it has its own mental scores and spells, but no other features.
         KeepsSpells = "keeps its spells",
-/// The shape has no more hit points than the one before it had left.
-KeepsWounds = "keeps its wounds",
+        /// The shape has no more hit points than the one before it had left.
+        KeepsWounds = "keeps its wounds",
         /// The extra attack of a light weapon is part of the Attack action.
         LightAttackInAction = "light attack in the action",
         Stacks = "stacks",
@@ -100,8 +100,8 @@ KeepsWounds = "keeps its wounds",
         Usual = "usual",
         /// Stands for a spell of its bearer's that can be rolled again.
         SpellIsUp = "spell is up",
-/// Stands for a spell that its bearer has begun, and can finish with an action.
-SpellWaits = "spell waits",
+        /// Stands for a spell that its bearer has begun, and can finish with an action.
+        SpellWaits = "spell waits",
         /// Keeps off the action that it is named after.
         Proof = "proof against it",
     }

@@ -37,8 +37,10 @@ impl TypedAnswer {
                 aiming.chosen.title()
             ),
             Self::OwedDice(owed) => format!("The total of {owed}. Or a word: saves, fails."),
-Self::TurnDice => "Passes the turn, with the saves or the recharge that this brings: saves, fails, or \
-                 the totals. For the dice of a move, first choose that and its target.".to_owned(),
+            Self::TurnDice => "Passes the turn, with the saves or the recharge that this brings: \
+                               saves, fails, or the totals. For the dice of a move, first choose \
+                               that and its target."
+                .to_owned(),
         }
     }
 

@@ -28,7 +28,8 @@ const AIM_WIDTH: usize = 10;
 const RARE: f64 = 0.005;
 
 const ASSUMED: &str = "Everyone can reach everyone, spends freely and does what is worth most on \
-    average. Foes who focus attack whoever has the fewest hit points; those who spread, anyone.";
+                       average. Foes who focus attack whoever has the fewest hit points; those \
+                       who spread, anyone.";
 
 pub struct ForecastScreen {
     /// The aim that the chart, the party and the stories go by.

@@ -38,7 +38,8 @@ pub fn explanation(item: Item, character: &Character) -> String {
         Item::OpenChoice(_) => "The book leaves this to you. Enter lists the options.",
         Item::Task(Task::LevelUp) => "A level in this class or another, with what each would give.",
         Item::Task(Task::Outfit) => {
-            "Gives the class's features, and makes every open choice at random: species, skills, gear, spells."
+            "Gives the class's features, and makes every open choice at random: species, skills, \
+             gear, spells."
         }
         Item::Task(Task::Conditions) => "Poisoned, prone and the rest, and spells that last.",
         _ => return listed(item, character).unwrap_or_default(),
