@@ -184,6 +184,7 @@ fn check_base(sheet: &Character, check: Check) -> CheckBase {
 
 fn add_feature(sheet: &Character, profile: &mut Profile, grant: &Grant, grants: &[Grant]) {
     let (name, feature) = (Name::lower(grant.name), grant.feature);
+    profile.class_features.extend(grant.class.map(|_| name));
     if let Some(item) = grant.item {
         profile.items.push(name);
         profile.magic_weapons.extend(item.weapon().map(|weapon| Name::lower(&weapon.name)));

@@ -74,6 +74,7 @@ pub(crate) struct Derived {
     pub(super) has_defences: bool,
     pub(super) ignores_anything: bool,
     pub(super) is_magic_suppressed: bool,
+    pub(super) lacks_features: bool,
     /// Whether an effect on another may have it as its source or go by its turns.
     pub(super) reaches_others: bool,
 }
@@ -294,8 +295,10 @@ impl Combat {
 
     /// Works out anew what follows from its effects and its health. Whoever changes those calls it.
     pub(crate) fn refresh(&mut self, who: Id) {
-        self[who].derived.is_magic_suppressed =
-            self[who].effects.iter().any(|one| one.effect.is(Quality::SuppressesMagic));
+        (self[who].derived.is_magic_suppressed, self[who].derived.lacks_features) = {
+            let has = |quality| self[who].effects.iter().any(|one| one.effect.is(quality));
+            (has(Quality::SuppressesMagic), has(Quality::NoFeatures))
+        };
         let one = &self[who];
         let shape = one
             .effects

@@ -149,6 +149,7 @@ impl Combat {
                 Number::LARGEST
             }
             Variable::Hp => self[target].health.hp,
+            Variable::TemporaryHp => self[target].health.temporary,
             Variable::MaxHp => self[target].derived.max_hp,
             Variable::OwnHp => self[context.actor].health.hp,
             Variable::OwnMaxHp => self[context.actor].derived.max_hp,
@@ -356,6 +357,13 @@ impl Combat {
             Test::State(State::MagicWeapon) => self
                 .weapon_meant(who, context)
                 .is_some_and(|weapon| profile.magic_weapons.contains(&weapon)),
+            // What a stat block attacks with is a part of its body, unless it is a weapon of the book.
+            Test::State(State::MetalWeapon) => {
+                self.weapon_meant(who, context).is_some_and(|name| {
+                    let weapon = profile.book.weapons().get(name.text());
+                    weapon.map_or(profile.nature != Nature::Monster, |weapon| !weapon.no_metal)
+                })
+            }
             Test::State(State::MagicArmour) => profile.wears_magic_armour,
             Test::Fact(_)
             | Test::Chosen(_)
@@ -373,7 +381,7 @@ impl Profile {
     fn passes(&self, test: &Test) -> bool {
         let beast = || self.book.monsters().get(self.name.text());
         match test {
-            Test::Type(kind) => self.creature_type == Some(*kind),
+            Test::Type(kind) => beast().and_then(|it| it.creature_type()) == Some(*kind),
             Test::Size(least, most) => (*least..=*most).contains(&self.size),
             Test::Named(name) | Test::Has(name) => {
                 self.present.contains(name)

@@ -71,8 +71,10 @@ impl Combat {
     #[inline]
     pub(super) fn each_effect(&self, who: Id, mut visit: impl FnMut(Bound<'_>)) {
         let (one, profile) = (&self[who], self.profile(who));
-        let is_dormant =
-            |name: &Name| one.derived.is_magic_suppressed && profile.items.contains(name);
+        let is_dormant = |name: &Name| {
+            one.derived.is_magic_suppressed && profile.items.contains(name)
+                || one.derived.lacks_features && profile.class_features.contains(name)
+        };
         for passive in profile.passives.iter().filter(|passive| !is_dormant(&passive.name)) {
             visit(Bound {
                 name: passive.name,
@@ -126,6 +128,8 @@ impl Combat {
         self[who].derived.is_magic_suppressed
             && !active.effect.is(Quality::SuppressesMagic)
             && (active.locals.is_magical || self.own_profile(who).items.contains(&active.name))
+            || self[who].derived.lacks_features
+                && self.own_profile(who).class_features.contains(&active.name)
     }
 
     #[inline]

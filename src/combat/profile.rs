@@ -54,6 +54,7 @@ pub(crate) struct Profile {
     pub magic_weapons: Vec<Name>,
     pub wears_magic_armour: bool,
     pub worn: Vec<Worn>,
+    pub class_features: Vec<Name>,
     /// The numbers of a spell that is none of its own.
     pub casting: Locals,
     /// Whether its player rolls real dice, so that nothing is rolled for it unasked.
@@ -203,6 +204,7 @@ impl Profile {
             magic_weapons: Vec::new(),
             wears_magic_armour: false,
             worn: Vec::new(),
+            class_features: Vec::new(),
             casting: Locals::casting(0, 2),
             rolls_own_dice: false,
             attack: Vec::new(),
@@ -306,11 +308,13 @@ impl Profile {
     pub(crate) fn shaped_as(&self, beast: Self, effect: &Effect) -> Self {
         let keeps_features = effect.is(Quality::KeepsMind);
         let Self { nature, level, proficiency, hit_points, .. } = *self;
+        let withholds_spells = effect.is(Quality::LendsNoSpellcasting)
+            && beast.counters.iter().any(|counter| counter.slot.is_some());
         // No shape that leaves it its mind lends it legendary actions.
         let is_lent = |usable: &&Usable| {
-            usable.legendary == 0
-                || usable.time != Time::Free
-                || !(keeps_features || effect.is(Quality::KeepsSpells))
+            let is_legendary = usable.legendary > 0 && usable.time == Time::Free;
+            !(is_legendary && (keeps_features || effect.is(Quality::KeepsSpells))
+                || usable.kind == Kind::Spell && withholds_spells)
         };
         // The counters stay its own, so the beast's limited uses go uncounted.
         let free = |usable: &Usable| Usable { cost: Cost::Free, ..*usable };
@@ -330,6 +334,10 @@ impl Profile {
             is_set: hit_points.is_set,
             ..shaped.hit_points
         };
+        if effect.is(Quality::KeepsType) {
+            shaped.creature_type = self.creature_type;
+        }
+        shaped.class_features.clone_from(&self.class_features);
         shaped.own_formulas.clone_from(&self.own_formulas);
         // What it keeps by name takes the place of the beast's.
         shaped.usables.retain(|usable| !effect.keeps.contains(&usable.name));
@@ -354,6 +362,14 @@ impl Profile {
             shaped.lasting_scores[3..].copy_from_slice(&self.lasting_scores[3..]);
             shaped.class_levels.clone_from(&self.class_levels);
             shaped.switches.extend(self.switches.iter().filter(|_| keeps_features));
+        }
+        if effect.is(Quality::KeepsScores) {
+            for check in Check::all() {
+                let Some(mind) = check.ability().filter(|it| *it as usize >= 3) else { continue };
+                shaped.checks[check.index()].bonus += self.modifier(mind) - shaped.modifier(mind);
+            }
+            shaped.scores[3..].copy_from_slice(&self.scores[3..]);
+            shaped.lasting_scores[3..].copy_from_slice(&self.lasting_scores[3..]);
         }
         let is_kept = |usable: &&Usable| match usable.kind {
             _ if effect.keeps.contains(&usable.name) => true,

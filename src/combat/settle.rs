@@ -212,6 +212,7 @@ impl Combat {
         let context = || {
             let mut context = Context { target: Some(target), ..act.context() };
             context.facts.action = None;
+            context.locals.choice = act.choice_for(target).or(context.locals.choice);
             context
         };
         act.usable.demands().all(|only| self.is_dummy(target) || self.holds(only, &context()))

@@ -188,6 +188,7 @@ impl Describer<'_> {
                 self.own.does(&format!("{verb} {amount} {counter}"))
             }
             Consequence::Use(other) => self.own.does(&format!("use {}", spaced(*other))),
+            Consequence::ExtraTurn => "a new turn begins".into(),
             Consequence::ExtraAction => "one more action this turn".into(),
             Consequence::Note(text) => text.clone(),
         }

@@ -345,6 +345,7 @@ impl Describer<'_> {
             Ending::Harm => own.does("deal damage"),
             Ending::Armour => own.does("put on armour"),
             Ending::Hostile => own.does("turn a spell or any harm on a foe"),
+            Ending::Meddling => own.does("affect anyone else"),
             Ending::Woken => format!("someone wakes {}", own.name()),
             Ending::Freed => format!("someone frees {}", own.name()),
             Ending::Incapacitated => own.does("are incapacitated"),

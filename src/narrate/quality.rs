@@ -27,6 +27,10 @@ impl Describer<'_> {
             Quality::WearsWeapon => "the weapon is ruined at -5".into(),
             Quality::WearsArmour => "the armour is ruined at AC 10".into(),
             Quality::WearsShield => "the shield is ruined at +0".into(),
+            Quality::KeepsScores => "its own INT, WIS and CHA".into(),
+            Quality::KeepsType => "its own type of creature".into(),
+            Quality::LendsNoSpellcasting => "none of that shape's spells with slots".into(),
+            Quality::Decoys => "a double is lost if it fails a save against damage".into(),
             Quality::NoHarm => "no harming anyone".into(),
             Quality::ReactionEachTurn => "a reaction in every turn".into(),
             Quality::HoldsSpell => {

@@ -141,6 +141,7 @@ impl Describer<'_> {
             Damage => "the damage".into(),
             ShortBy => "the save's shortfall".into(),
             Hp => format!("{its} HP"),
+            TemporaryHp => format!("{its} temporary HP"),
             MaxHp => format!("{its} HP maximum"),
             OwnHp => format!("{own} HP"),
             OwnMaxHp => format!("{own} HP maximum"),
@@ -259,6 +260,7 @@ impl Describer<'_> {
             }
             Test::State(State::YetToAct) => "yet to take a turn".into(),
             Test::State(State::MagicWeapon) => "using a magic weapon".into(),
+            Test::State(State::MetalWeapon) => "using a metal weapon".into(),
             Test::State(State::MagicArmour) => "in magic armour".into(),
             Test::State(State::Marked) => "the marked one".into(),
             Test::State(state) => state.to_string(),

@@ -43,6 +43,9 @@ pub(crate) struct Weapon {
     #[serde(default)]
     pub properties: Vec<Trait>,
     pub mastery: Option<String>,
+    /// Whether it has no metal in it to rust.
+    #[serde(default)]
+    pub no_metal: bool,
     /// Applies to its own attacks.
     pub effect: Option<Effect>,
 }

@@ -31,6 +31,7 @@ pub(crate) enum Variable {
     FoeSlot,
     Hp,
     MaxHp,
+    TemporaryHp,
     OwnHp,
     OwnMaxHp,
     Rating,
@@ -75,7 +76,7 @@ impl Quantity {
 }
 
 impl Variable {
-    pub(crate) const WORDS: [(&str, Self); 27] = [
+    pub(crate) const WORDS: [(&str, Self); 28] = [
         ("prof", Self::Proficiency),
         ("level", Self::Level),
         ("tier", Self::Tier),
@@ -93,6 +94,7 @@ impl Variable {
         ("foe_slot", Self::FoeSlot),
         ("hp", Self::Hp),
         ("max_hp", Self::MaxHp),
+        ("temp_hp", Self::TemporaryHp),
         ("self_hp", Self::OwnHp),
         ("self_max_hp", Self::OwnMaxHp),
         ("cr", Self::Rating),
@@ -147,7 +149,7 @@ impl Variable {
     }
 
     pub(crate) fn is_health(self) -> bool {
-        matches!(self, Self::Hp | Self::MaxHp | Self::OwnHp | Self::OwnMaxHp)
+        matches!(self, Self::Hp | Self::MaxHp | Self::TemporaryHp | Self::OwnHp | Self::OwnMaxHp)
     }
 }
 

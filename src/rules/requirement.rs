@@ -83,6 +83,7 @@ choices! {
         YetToAct = "yet-to-act",
         /// The weapon that is named, or that the roll is with, or else its usual one, is a magic item.
         MagicWeapon = "magic-weapon",
+        MetalWeapon = "metal-weapon",
         MagicArmour = "magic-armour" | "magic-armor",
     }
 }

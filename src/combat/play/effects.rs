@@ -93,8 +93,17 @@ impl<H: Host> Play<'_, H> {
             active.locals.amount = self
                 .combat
                 .variable(Variable::FormHp, &Context { target: Some(target), ..*context });
-            let earlier =
-                self.combat[target].borrowed_shape().filter(|_| effect.is(Quality::KeepsWounds));
+            let ending = self
+                .effect
+                .as_ref()
+                .filter(|(bearer, outer)| {
+                    *bearer == target && outer.effect.is(Quality::ShapeWithHitPoints)
+                })
+                .map(|(_, outer)| outer);
+            let earlier = self.combat[target]
+                .borrowed_shape()
+                .or(ending)
+                .filter(|_| effect.is(Quality::KeepsWounds));
             active.locals.amount =
                 active.locals.amount.min(earlier.map_or(i32::MAX, |it| it.locals.amount));
         }

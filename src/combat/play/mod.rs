@@ -185,7 +185,11 @@ impl<'p, H: Host> Play<'p, H> {
             && !knows(shape)
             && (knows(self.combat.own_profile(*actor))
                 || shape.usables.iter().all(|own| own.kind != Kind::Spell));
-        let silence = one.bar_to_magic(usable).or(is_lost.then_some(Quality::NoSpells));
+        let is_locked = one.derived.lacks_features && shape.class_features.contains(&usable.name);
+        let silence = one
+            .bar_to_magic(usable)
+            .or(is_lost.then_some(Quality::NoSpells))
+            .or(is_locked.then_some(Quality::NoFeatures));
         // What an effect grants may be all that it leaves its bearer, as an escape is.
         let is_granted = usable.kind == Kind::Granted;
         let bar = one
@@ -208,6 +212,14 @@ impl<'p, H: Host> Play<'p, H> {
     /// Starts the concentration that it needs, and notes that it can be done again.
     #[inline]
     fn begin_lasting(&mut self, act: &Act) {
+        // An action that is held begins afresh, as a spell does.
+        if act.usable.kind == Kind::Feature
+            && self.combat[act.actor]
+                .concentration
+                .is_some_and(|held| held.spell == act.usable.name)
+        {
+            self.end_concentration(act.actor);
+        }
         if act.usable.needs_concentration()
             && let Some(spell) = act.context().spell
         {

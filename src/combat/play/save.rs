@@ -3,8 +3,10 @@
 use super::Play;
 use super::blow::Blow;
 use super::moments::Answers;
+use crate::combat::ActiveEffect;
 use crate::combat::modifiers::Used;
 use crate::combat::{Context, D20Change, D20Roll, D20Test, Event, Host, Id, Purpose, Verdict};
+use crate::rules::Quality;
 use crate::rules::{
     Ability, Change, Check, Edge, Moment, Name, Save, Step, Tag, Tags, TargetKind, Trait,
 };
@@ -67,6 +69,25 @@ impl<H: Host> Play<'_, H> {
                 self.half_damage(&save.failure, &inner, blow);
             }
             self.steps(&save.success, &inner, blow);
+        }
+    }
+
+    /// If the effect of this name has drawn the steps to a double, that makes their save against
+    /// damage, and is spent on a failure.
+    pub(super) fn save_for_decoy(&mut self, name: Name, steps: &'static [Step], context: &Context) {
+        let is_decoy = |one: &ActiveEffect| one.name == name && one.effect.is(Quality::Decoys);
+        let target = context.target.filter(|who| self.combat[*who].effects.iter().any(is_decoy));
+        let save = steps.iter().find_map(|step| match step {
+            Step::Save(save) if !save.tags.damage_types().is_empty() => Some(save),
+            _ => None,
+        });
+        let Some((target, save)) = target.zip(save) else { return };
+        let Some(check) = self.best_check(target, &save.checks, context) else { return };
+        let (about, mut used) = (self.against(save, target, context), Used::default());
+        let goal = Some(self.dc(save, context));
+        let mut test = D20Test { goal, ..self.combat.check_against(check, &about, &mut used) };
+        if self.roll_save(&mut test, &about, used).1 == Verdict::Failure {
+            self.charge(target, name, -1);
         }
     }
 

@@ -174,9 +174,12 @@ impl<H: Host> Play<'_, H> {
                 self.heal_step(target, formula, *is_shared, room, context)
             }
             Consequence::Temporary(formula) => {
-                let mut terms = self.shared_roll(formula, Purpose::Temporary, context, |this| {
-                    this.combat.terms(formula, context)
-                });
+                // Only dice are shared: a number may be each target's own.
+                let own = |this: &mut Self| this.combat.terms(formula, context);
+                let mut terms = match formula.has_dice() {
+                    true => self.shared_roll(formula, Purpose::Temporary, context, own),
+                    false => own(self),
+                };
                 let amount = self.total(Purpose::Temporary, Some(target), context, &mut terms);
                 self.grant_temporary(target, amount);
             }
@@ -242,6 +245,12 @@ impl<H: Host> Play<'_, H> {
                     .map(|usable| Act::new(actor, usable, &[target]));
                 act.iter().for_each(|act| self.perform_inside(act));
             }
+            Consequence::ExtraTurn => self.nested(|this| {
+                this.effect = None;
+                this.end_turn(actor);
+                this.combat.used_once.clear();
+                this.begin_turn(actor);
+            }),
             Consequence::ExtraAction => {
                 let taken = &mut self.combat[actor].taken;
                 *taken = *taken - crate::rules::Set::of(Time::Action);

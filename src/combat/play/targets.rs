@@ -59,6 +59,9 @@ impl<H: Host> Play<'_, H> {
         {
             self.end_on(act.actor, Ending::Hostile);
         }
+        if target != act.actor && !self.combat[act.actor].effects.is_empty() {
+            self.end_on(act.actor, Ending::Meddling);
+        }
         context.locals.choice = act.choice_for(target).or(context.locals.choice);
         let reached = match unfit.contains(&target) {
             true => Err(Blocked::Unfit(act.usable.name)),
@@ -137,6 +140,10 @@ impl<H: Host> Play<'_, H> {
             return Ok(target);
         }
         let facts = context.facts.with(Step::tags_of(&activity.steps));
-        self.target(target, &Context { facts, ..*context })
+        let reached = self.target(target, &Context { facts, ..*context });
+        if let Err(Blocked::Cancelled(cause)) = reached {
+            self.save_for_decoy(cause, &activity.steps, context);
+        }
+        reached
     }
 }

@@ -205,7 +205,7 @@ impl Players<'_> {
         let mut act =
             Act { slot, amount, words: particulars.words, ..Act::new(actor, usable, &targets) };
         act.choice = self.choice(&act, &particulars)?;
-        act.choices = self.choices(&usable, &particulars)?;
+        act.choices = self.choices(&act, &particulars)?;
         if !particulars.weapon.is_empty() {
             act.usable.weapon = Some(self.weapon(&act, &particulars.weapon)?);
         }
@@ -242,13 +242,16 @@ impl Players<'_> {
     }
 
     /// The choices that single targets have been given.
-    fn choices(&mut self, usable: &Usable, particulars: &Particulars) -> Result<Option<Choices>> {
+    fn choices(&mut self, act: &Act, particulars: &Particulars) -> Result<Option<Choices>> {
         let mut choices = Vec::new();
         for (target, words) in &particulars.choices {
-            let (named, choice) = (
-                self.all_named(std::slice::from_ref(target))?,
-                Particulars::chosen(words, usable)?,
-            );
+            let named = self.all_named(std::slice::from_ref(target))?;
+            let choice = match act.usable.activity.effects().iter().any(|it| it.is_shape()) {
+                true => {
+                    self.choice(act, &Particulars { choice: words.clone(), ..Default::default() })?
+                }
+                false => Particulars::chosen(words, &act.usable)?,
+            };
             choices.extend(named.into_iter().filter_map(|who| Some((who, choice?))));
         }
         Ok((!choices.is_empty()).then(|| choices.into()))
@@ -271,10 +274,12 @@ impl Players<'_> {
             return Ok(Some(*own));
         }
         let monsters = self.combat().own_profile(act.actor).book.monsters();
-        if particulars.choice.is_empty() {
+        let first = particulars.choices.first().map(|(_, choice)| choice);
+        let typed = first.filter(|_| particulars.choice.is_empty()).unwrap_or(&particulars.choice);
+        if typed.is_empty() {
             return Err(Refusal::NeedsForm(act.usable.name.to_string()).into());
         }
-        let beast = Name::lower(&monsters.find("beast", &particulars.choice)?.name);
+        let beast = Name::lower(&monsters.find("beast", typed)?.name);
         for who in act.targets.iter().chain([&act.actor]) {
             self.scene.combat.learn_form(*who, beast, shape);
         }

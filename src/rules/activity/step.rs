@@ -166,6 +166,8 @@ pub(crate) enum Consequence {
     /// The magic item that this belongs to is gone.
     Destroy,
     ExtraAction,
+    /// The user's turn ends, and another of its own begins.
+    ExtraTurn,
     Note(String),
 }
 

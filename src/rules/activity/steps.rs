@@ -5,6 +5,7 @@ use super::{
     Answer, Attack, Consequence, Edge, Part, Reader, Removal, Save, Step, Strike, parts, quoted,
     words,
 };
+use crate::rules::DamageType;
 use crate::rules::input::number;
 use crate::rules::{
     Ability, Check, Condition, Effect, Formula, Name, Refusal, Requirement, Skill, Subject, Tags,
@@ -157,6 +158,7 @@ impl Reader {
             ("destroy", "") => Consequence::Destroy,
             ("regain" | "spend", _) => self.counting(rest, word == "spend")?,
             ("use", _) => Consequence::Use(Name::lower(rest)),
+            ("extra", "turn") => Consequence::ExtraTurn,
             ("extra", "action") => Consequence::ExtraAction,
             ("note", _) => Consequence::Note(rest.to_owned()),
             ("apply" | "mark", _) => {
@@ -277,8 +279,10 @@ impl Reader {
     ) -> Result<Save, Refusal> {
         let (head, edge) = self.edge(head)?;
         let (mut rolls, mut dc, mut half) = (Vec::new(), None, false);
-        for word in head {
+        let (mut head, mut against) = (head.into_iter(), Tags::default());
+        while let Some(word) = head.next() {
             match word {
+                "against" => against |= head.next().unwrap_or_default().parse::<DamageType>()?,
                 "half" => half = true,
                 "dc" | "scale" | "amount" => dc = Some(self.formula(word)?),
                 _ if word.starts_with(char::is_alphabetic) => rolls.push(word),
@@ -296,7 +300,7 @@ impl Reader {
         };
         let (failure, success) = (self.steps(failure)?, self.steps(success)?);
         self.save_around = outer;
-        let tags = Step::tags_of(&failure);
+        let tags = Step::tags_of(&failure) | against;
         let is_bare = !is_save && dc.is_none() && failure.is_empty() && success.is_empty();
         Ok(Save { is_bare, checks, is_of_casting, dc, half, edge, tags, failure, success })
     }

@@ -32,6 +32,8 @@ choices! {
         Freed = "freed",
         /// When its bearer aims a spell or any harm at a foe.
         Hostile = "hostile",
+        /// When its bearer aims anything at anyone else.
+        Meddling = "meddling",
         Armour = "armour" | "armor",
     }
 }

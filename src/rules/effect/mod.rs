@@ -85,6 +85,15 @@ choices! {
         KeepsMind = "keeps its mind",
         /// In another shape it has its own mental scores and spells, but no other features.
         KeepsSpells = "keeps its spells",
+        /// In a shape it has its own mental scores, and nothing that follows from its training.
+        KeepsScores = "keeps its scores",
+        KeepsType = "keeps its type",
+        /// The shape lends no spells that take slots.
+        LendsNoSpellcasting = "without its spellcasting",
+        /// What its classes give it does nothing meanwhile.
+        NoFeatures = "no class features",
+        /// A spell that this effect cancels goes to a double, which is spent if it fails the save.
+        Decoys = "decoys",
         /// The shape has no more hit points than the one before it had left.
         KeepsWounds = "keeps its wounds",
         /// The extra attack of a light weapon is part of the Attack action.
