@@ -19,8 +19,7 @@ use crate::combat::{
 };
 use crate::engine::Scope;
 use crate::rules::{
-    Activity, ArmourCategory, Consequence, CreatureType, Drawback, Name, Size, Step, Switch,
-    TargetKind, names_in,
+    Activity, Consequence, CreatureType, Drawback, Name, Size, Step, Switch, TargetKind, names_in,
 };
 
 impl Character {
@@ -230,16 +229,8 @@ fn add_armour(sheet: &Character, profile: &mut Profile) {
                 .filter(|_| !items::is_spared(sheet, Drawback::Stealth, armour.is_shield())),
             Locals::default(),
         );
-        let words: &[_] = match armour.category {
-            ArmourCategory::Shield => &["shield"],
-            ArmourCategory::Heavy => &["armour", "heavy armour"],
-            _ => &["armour"],
-        };
-        profile.present.extend(words.iter().map(|word| Name::of(word)));
-        let (name, is_shield) = (Name::lower(&armour.name), armour.is_shield());
-        let bonus = armour.ac - if is_shield { 0 } else { 10 };
-        profile.worn.push(combat::Worn { name, is_shield, bonus });
-        profile.holds_shield |= is_shield;
+        profile.wear(armour);
+        profile.holds_shield |= armour.is_shield();
         burdens::burden_of(sheet, armour)
             .into_iter()
             .for_each(|burden| burdens::add_burden(profile, burden));

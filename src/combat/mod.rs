@@ -46,7 +46,7 @@ pub(crate) use notation::{sum_of, taken_of};
 pub(crate) use play::Play;
 pub(crate) use probe::{Probe, Seen};
 pub(crate) use profile::{
-    Base, CheckBase, Counter, Nature, Passive, Profile, Refill, SwitchOption, Worn,
+    Base, CheckBase, Counter, Nature, Passive, Profile, Refill, SwitchOption,
 };
 pub(crate) use term::{Amount, Limited, Pair, Term, Terms, Unit, units};
 pub(crate) use usable::{Cost, Kind, Usable, Weapon, Wielding};

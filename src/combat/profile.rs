@@ -2,6 +2,7 @@
 
 use super::{ActiveEffect, Cost, Id, Kind, Locals, Term, Usable, Weapon};
 use crate::rules::Time;
+use crate::rules::{Armour, ArmourCategory, Entry};
 use crate::rules::{
     Book, Check, CreatureType, Effect, Ending, Formula, Moment, Name, Proficiency, Quality, Rest,
     Routine, Set, Size, Switch,
@@ -171,6 +172,18 @@ pub(crate) struct Worn {
 }
 
 impl Profile {
+    /// Lets tests ask about a piece of armour, and corrosion wear it down.
+    pub(crate) fn wear(&mut self, armour: &Entry<Armour>) {
+        let words: &[_] = match armour.category {
+            ArmourCategory::Shield => &["shield"],
+            ArmourCategory::Heavy => &["armour", "heavy armour"],
+            _ => &["armour"],
+        };
+        let (name, is_shield) = (Name::lower(&armour.name), armour.is_shield());
+        self.present.extend(words.iter().map(|word| Name::of(word)).chain([name]));
+        self.worn.push(Worn { name, is_shield, bonus: armour.ac - if is_shield { 0 } else { 10 } });
+    }
+
     pub(crate) const LEGENDARY_ACTIONS: &str = "legendary actions";
 
     /// A medium creature with 10 in everything, who can do nothing.
@@ -353,10 +366,9 @@ impl Profile {
                 let change = body.map(|ability| {
                     crate::rules::modifier(shaped.scores[ability as usize]) - self.modifier(ability)
                 });
-                *its = CheckBase {
-                    bonus: change.map_or(own.bonus, |change| its.bonus.max(own.bonus + change)),
-                    ..own
-                };
+                let is_lent = change.is_some() || its.training >= Proficiency::Proficient;
+                let kept = own.bonus + change.unwrap_or(0);
+                *its = CheckBase { bonus: if is_lent { its.bonus.max(kept) } else { kept }, ..own };
             }
             shaped.scores[3..].copy_from_slice(&self.scores[3..]);
             shaped.lasting_scores[3..].copy_from_slice(&self.lasting_scores[3..]);

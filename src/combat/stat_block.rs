@@ -2,8 +2,8 @@
 
 use super::{Base, Cost, Counter, Kind, Locals, Nature, Profile, Refill, SwitchOption, Usable};
 use crate::rules::{
-    Ability, Book, Check, Components, Monster, Name, Rest, RoutinePart, Size, Spellcasting, Switch,
-    Time,
+    Ability, Book, Check, Components, Monster, Name, Proficiency, Rest, RoutinePart, Size,
+    Spellcasting, Switch, Time,
 };
 
 impl Profile {
@@ -27,7 +27,20 @@ impl Profile {
             present: monster.kind_words().map(Name::of).chain([name]).collect(),
             ..Self::new(name, Nature::Monster, book)
         };
-        Check::all().for_each(|check| profile.checks[check.index()].bonus = monster.bonus(check));
+        for check in Check::all() {
+            let own = &mut profile.checks[check.index()];
+            own.bonus = monster.bonus(check);
+            let is_listed = matches!(check, Check::Save(_) | Check::Skill(_))
+                && check.ability().is_some_and(|ability| own.bonus > monster.modifier(ability));
+            if is_listed {
+                own.training = Proficiency::Proficient;
+            }
+        }
+        monster
+            .armour
+            .iter()
+            .filter_map(|name| book.armour().get(name))
+            .for_each(|it| profile.wear(it));
         let casting = monster
             .spellcasting
             .first()

@@ -81,8 +81,9 @@ pub(crate) fn parts(monster: &'static Monster, book: &'static Book) -> Vec<(Stri
     let defences = monster.defences.iter().map(|it| ("defences".into(), describer.effect(it)));
     let traits = monster.traits.iter().map(|(name, it)| (name.clone(), describer.effect(it)));
     let switches = monster.switches.iter();
-    let switches = switches.map(|(name, it)| {
-        (name.clone(), crate::narrate::listed(["when on".into(), describer.effect(it)], ", "))
+    let switches = switches.map(|(name, it)| match describer.effect(it) {
+        words if words.is_empty() => (name.clone(), "turn it on where it applies".into()),
+        words => (name.clone(), format!("when on, {words}")),
     });
     let reminders = monster.reminders.iter().map(|line| {
         let (name, words) = line.split_once(": ").unwrap_or(("", line));

@@ -169,7 +169,10 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
                 let is_near = near.iter().take(catches(combat, &act)).any(|foe| *foe == other);
                 Targets::from_iter((is_near && combat.is_fit(&act, other)).then_some(other))
             }
-            None if offer.moment == Moment::FoeTurnStart => return None,
+            // Allies keep out of each other's auras.
+            None if matches!(offer.moment, Moment::FoeTurnStart | Moment::AllyTurnStart) => {
+                return None;
+            }
             Some(other) if is_further || activity.area.is_none() && !combat.is_fit(&act, other) => {
                 let is_open = |foe: &Id| {
                     *foe != other

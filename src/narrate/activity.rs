@@ -239,6 +239,7 @@ impl Describer<'_> {
             Moment::SourceTurnStart => format!("as {} turn starts", self.source.whose()),
             Moment::SourceTurnEnd => format!("as {} turn ends", self.source.whose()),
             Moment::FoeTurnStart => "as a foe's turn starts".into(),
+            Moment::AllyTurnStart => "as an ally's turn starts".into(),
             Moment::Healed => when("are healed"),
             Moment::Initiative => "on rolling initiative".into(),
             Moment::Rest => "after a rest".into(),

@@ -44,6 +44,9 @@ pub(crate) struct Monster {
     pub saves: Scores,
     #[serde(default)]
     pub skills: BTreeMap<Skill, Small>,
+    /// What it wears of the book's armour, which its `ac` counts already.
+    #[serde(default)]
+    pub armour: Vec<String>,
     /// What it resists, is immune to and is vulnerable to.
     pub defences: Option<Effect>,
     /// By name.
@@ -151,6 +154,7 @@ impl Monster {
             initiative: None,
             saves: Scores::default(),
             skills: BTreeMap::new(),
+            armour: Vec::new(),
             defences: None,
             traits: BTreeMap::new(),
             reminders: Vec::new(),

@@ -209,6 +209,7 @@ impl References for Monster {
     fn check(&self, book: &Book) -> Result<(), Refusal> {
         self.actions.iter().try_for_each(MonsterAction::check)?;
         self.hit_dice.check(book)?;
+        among("armour", &self.armour, || book.armour().names())?;
         self.wiring().check(book)?;
         let mut known = Vec::from_iter(self.actions.iter().map(|action| action.name.as_str()));
         for spell in self.spellcasting.iter().flat_map(|group| &group.spells) {

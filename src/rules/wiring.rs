@@ -11,10 +11,13 @@ use super::{
 type Checked = Result<(), Refusal>;
 
 /// Words that mean something without any entry of their name.
-const WORDS: [&str; 15] = [
+const WORDS: [&str; 18] = [
     "choice",
     "this",
     "drained",
+    "ruined armour",
+    "ruined shield",
+    "ruined weapon",
     "curses",
     "diseases",
     "shifts",

@@ -166,7 +166,7 @@ impl<H: Host> Play<'_, H> {
     }
 
     /// It takes the place of an earlier use of the same thing by the same source.
-    fn put(&mut self, target: Id, mut active: ActiveEffect) {
+    pub(super) fn put(&mut self, target: Id, mut active: ActiveEffect) {
         let max_hp = self.combat[target].derived.max_hp;
         if active.effect.is(Quality::AddsUp) {
             let is_alike = |one: &mut ActiveEffect| {

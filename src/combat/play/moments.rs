@@ -209,6 +209,7 @@ impl<H: Host> Play<'_, H> {
                     | Moment::Miss
                     | Moment::Kill
                     | Moment::FoeTurnStart
+                    | Moment::AllyTurnStart
                     | Moment::FoeCheck
                     | Moment::FoeHit
                     | Moment::FoeDamage

@@ -3,7 +3,7 @@
 use super::Play;
 use super::health::DRAINED_NAME;
 use crate::combat::Nature;
-use crate::combat::{ActiveEffect, Context, Host, Id, Refill};
+use crate::combat::{ActiveEffect, Context, Host, Id, Refill, Timer};
 use crate::rules::{
     Condition, Duration, Effect, Ending, Moment, Quality, Rest, name, rounds_after,
 };
@@ -33,14 +33,18 @@ impl<H: Host> Play<'_, H> {
         // What an ending leaves behind, such as weariness, may be over by then as well.
         let earlier = self.combat[who].effects.clone();
         self.combat[who].timers().for_each(|timer| timer.left = rounds_after(timer.left, rest));
-        // What it has put on a monster that takes no rest goes by its own.
-        for other in self.combat.ids().filter(|other| !resting.contains(other)) {
-            if self.combat.profile(other).nature == Nature::Monster {
-                let own =
-                    self.combat[other].effects.iter_mut().filter(|one| one.source == Some(who));
-                own.flat_map(|one| &mut one.timer)
-                    .for_each(|timer| timer.left = rounds_after(timer.left, rest));
-            }
+        // What it has put on a monster that takes no rest goes by its own, and so does a spell that
+        // it has held to the end.
+        let is_held_out =
+            Timer::is_over(self.combat[who].concentration.and_then(|held| held.timer));
+        for other in self.combat.ids().filter(|other| *other != who) {
+            let is_waiting =
+                !resting.contains(&other) && self.combat.profile(other).nature == Nature::Monster;
+            let own = self.combat[other].effects.iter_mut().filter(|one| {
+                one.source == Some(who) && (is_waiting || is_held_out && one.needs_concentration)
+            });
+            own.flat_map(|one| &mut one.timer)
+                .for_each(|timer| timer.left = rounds_after(timer.left, rest));
         }
         self.combat.ids().for_each(|bearer| self.end_expired(bearer));
         if rest == Rest::Long {

@@ -79,6 +79,9 @@ impl<H: Host> Play<'_, H> {
         if self.combat.watched.has(Moment::FoeTurnStart) {
             self.watch(Moment::FoeTurnStart, &Context::of(who), None);
         }
+        if self.combat.watched.has(Moment::AllyTurnStart) {
+            self.watch_over(who, Moment::AllyTurnStart, &Context::of(who), None);
+        }
         self.refill(who);
         if matches!(self.combat.state(who), State::Dying { .. }) {
             match self.host.rolls_now(self.combat, who, Owed::DeathSave) {
