@@ -388,6 +388,10 @@ impl Combat {
     }
 }
 
-fn trained(training: Proficiency) -> Trait {
-    if training >= Proficiency::Proficient { Trait::Trained } else { Trait::Untrained }
+fn trained(training: Proficiency) -> Tags {
+    match training {
+        Proficiency::None | Proficiency::Half => Trait::Untrained.into(),
+        Proficiency::Proficient => Trait::Trained.into(),
+        Proficiency::Expertise => Tags::from(Trait::Trained) | Trait::Expert,
+    }
 }

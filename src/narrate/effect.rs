@@ -249,6 +249,7 @@ impl Describer<'_> {
                     after.push(format!("against {name}"))
                 }
                 Tag::Trait(Trait::Trained) => after.push("with proficiency".into()),
+                Tag::Trait(Trait::Expert) => after.push("with expertise".into()),
                 Tag::Trait(Trait::Untrained) => after.push("without proficiency".into()),
                 _ => before.push(name.to_owned()),
             }

@@ -34,6 +34,7 @@ choices! {
         Forced = "forced",
         Trained = "trained",
         Untrained = "untrained",
+        Expert = "expert",
         /// A save against a spell, or the damage behind one.
         Magic = "magic",
         Death = "death",
@@ -125,6 +126,8 @@ impl Tag {
         }
     }
 }
+
+const _: () = assert!(24 + Trait::ALL.len() <= 72, "the bits of traits and schools overlap");
 
 macro_rules! into_tags {
     ($($variant:ident($kind:ty)),+) => {$(

@@ -29,6 +29,12 @@ impl<H: Host> Play<'_, H> {
         let is_alike = |one: &ActiveEffect| {
             (one.name, one.locals.weapon) == (latest.name, latest.locals.weapon)
         };
+        let is_ruined = |one: &ActiveEffect| {
+            one.name == name!("ruined weapon") && one.locals.weapon == latest.locals.weapon
+        };
+        if self.combat[who].effects.iter().any(is_ruined) {
+            return self.end_where(who, is_alike);
+        }
         let alike = self.combat[who].effects.iter().filter(|one| is_alike(one));
         if alike.map(|one| one.locals.amount.clamp(1, lasts.max(1))).sum::<i32>() >= lasts {
             self.end_where(who, is_alike);
