@@ -30,11 +30,14 @@ impl Profile {
         for check in Check::all() {
             let own = &mut profile.checks[check.index()];
             own.bonus = monster.bonus(check);
-            let is_listed = matches!(check, Check::Save(_) | Check::Skill(_))
-                && check.ability().is_some_and(|ability| own.bonus > monster.modifier(ability));
-            if is_listed {
-                own.training = Proficiency::Proficient;
-            }
+            let added = check.ability().map_or(0, |ability| own.bonus - monster.modifier(ability));
+            own.training = match check {
+                Check::Skill(_) if added >= 2 * monster.proficiency_bonus() => {
+                    Proficiency::Expertise
+                }
+                Check::Save(_) | Check::Skill(_) if added > 0 => Proficiency::Proficient,
+                _ => Proficiency::None,
+            };
         }
         monster
             .armour

@@ -141,3 +141,23 @@ fn every_monster_has_the_hit_points_of_its_hit_dice() {
     }
     assert_eq!(wrong, Vec::<&String>::new());
 }
+
+#[test]
+fn a_written_description_names_only_the_dice_and_dcs_of_its_entry() {
+    let pattern = |text| regex_lite::Regex::new(text).unwrap();
+    let (told, worked_out) = (pattern(r"\btold [^;{}\n]*"), pattern("<[^>]*>"));
+    // A single die may stand for a count that the steps work out.
+    let figure = pattern(r"\b1(d\d+(?: [+-] \d+\b)?)|\b(\d+d\d+(?: [+-] \d+\b)?)|DC( \d+)");
+    let mut checked = 0;
+    let files = RulesYear::ALL.into_iter().flat_map(|edition| book(edition).built_in());
+    for entry in files.flat_map(|file| file.split("\n[")) {
+        let rules = told.replace_all(entry, "");
+        for sentence in told.find_iter(entry).map(|it| worked_out.replace_all(it.as_str(), "N")) {
+            for (_, [figure]) in figure.captures_iter(&sentence).map(|it| it.extract()) {
+                assert!(rules.contains(figure), "`{figure}` is in no step of [{entry}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 100, "{checked}");
+}

@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::Play;
-use super::modified::is_own;
 use crate::combat::Pair;
 use crate::combat::damage::{Taken, by_type, raise_to, reduce};
 use crate::combat::modifiers::Used;
@@ -306,4 +305,9 @@ impl<H: Host> Play<'_, H> {
 fn inherit_type(terms: &mut [Term]) {
     let first = terms.first().and_then(|first| first.kind);
     terms.iter_mut().for_each(|term| term.kind = term.kind.or(first));
+}
+
+/// Whether it is the dealer's own damage, and nothing that an effect or a save adds.
+pub(super) fn is_own(term: &Term) -> bool {
+    !term.is_behind_save && term.source.is_none()
 }

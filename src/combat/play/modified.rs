@@ -1,7 +1,7 @@
 //! What the effects of its dealer and of its target do to the damage of a blow.
 
 use super::Play;
-use super::blow::Blow;
+use super::blow::{Blow, is_own};
 use crate::combat::modifiers::Used;
 use crate::combat::{Amount, Combat, Context, Event, Host, Id, Limited, Term, Terms};
 use crate::rules::{Change, DamageType, Tags, TargetKind, Trait};
@@ -122,11 +122,6 @@ impl<H: Host> Play<'_, H> {
             used.note(modifier);
         });
     }
-}
-
-/// Whether it is the dealer's own damage, and nothing that an effect or a save adds.
-pub(super) fn is_own(term: &Term) -> bool {
-    !term.is_behind_save && term.source.is_none()
 }
 
 impl Combat {
