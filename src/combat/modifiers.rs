@@ -73,7 +73,7 @@ impl Combat {
         let (one, profile) = (&self[who], self.profile(who));
         let is_dormant = |name: &Name| {
             one.derived.is_magic_suppressed && profile.items.contains(name)
-                || one.derived.lacks_features && profile.class_features.contains(name)
+                || self.is_locked(who, *name)
         };
         for passive in profile.passives.iter().filter(|passive| !is_dormant(&passive.name)) {
             visit(Bound {
@@ -128,8 +128,13 @@ impl Combat {
         self[who].derived.is_magic_suppressed
             && !active.effect.is(Quality::SuppressesMagic)
             && (active.locals.is_magical || self.own_profile(who).items.contains(&active.name))
-            || self[who].derived.lacks_features
-                && self.own_profile(who).class_features.contains(&active.name)
+            || self.is_locked(who, active.name)
+    }
+
+    /// Whether it is a class feature that an effect on `who` takes away.
+    #[inline]
+    pub(super) fn is_locked(&self, who: Id, name: Name) -> bool {
+        self[who].derived.lacks_features && self.own_profile(who).class_features.contains(&name)
     }
 
     #[inline]

@@ -350,7 +350,6 @@ impl Profile {
         if effect.is(Quality::KeepsType) {
             shaped.creature_type = self.creature_type;
         }
-        shaped.class_features.clone_from(&self.class_features);
         shaped.own_formulas.clone_from(&self.own_formulas);
         // What it keeps by name takes the place of the beast's.
         shaped.usables.retain(|usable| !effect.keeps.contains(&usable.name));

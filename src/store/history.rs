@@ -1,5 +1,6 @@
 //! `history.jsonl`: every roll, one entry a line. `undone.jsonl` says which were taken back.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -21,12 +22,12 @@ const MOST_PARSED: usize = 16 << 20;
 pub(crate) struct History {
     entries: Appender<Entry>,
     marks: Appender<Mark>,
-    /// The last mark of each entry that has one.
-    undone: BTreeMap<Timestamp, bool>,
+    /// The last mark of each entry that has one. It is read when a log or a listing first asks.
+    undone: OnceCell<BTreeMap<Timestamp, bool>>,
 }
 
 /// An undo or a redo of the entry that has this time.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Mark {
     time: Timestamp,
     undone: bool,
@@ -34,11 +35,9 @@ struct Mark {
 
 impl History {
     pub(super) fn new(paths: &Paths) -> Self {
-        let marks = Appender::new(paths.undone.clone());
-        let lines = marks.lines().into_iter().flatten().map_while(Result::ok);
-        let undone = lines.filter_map(|line| serde_json::from_slice(&line).ok());
-        let undone = undone.map(|Mark { time, undone }| (time, undone)).collect();
-        Self { entries: Appender::new(paths.history.clone()), marks, undone }
+        let (entries, marks) =
+            (Appender::new(paths.history.clone()), Appender::new(paths.undone.clone()));
+        Self { entries, marks, undone: OnceCell::new() }
     }
 
     pub(super) fn failure(&self) -> Option<&Problem> {
@@ -52,13 +51,22 @@ impl History {
     }
 
     pub(super) fn mark(&mut self, time: Timestamp, undone: bool) {
-        self.undone.insert(time, undone);
+        if let Some(known) = self.undone.get_mut() {
+            known.insert(time, undone);
+        }
         self.marks.append(Mark { time, undone });
     }
 
     /// Whether what the rolls of an entry did has been taken back.
     pub(crate) fn is_undone(&self, entry: &Entry) -> bool {
-        self.undone.get(&entry.time) == Some(&true)
+        self.undone.get_or_init(|| self.read_marks()).get(&entry.time) == Some(&true)
+    }
+
+    fn read_marks(&self) -> BTreeMap<Timestamp, bool> {
+        let lines = self.marks.lines().into_iter().flatten().map_while(Result::ok);
+        let saved = lines.filter_map(|line| serde_json::from_slice(&line).ok());
+        let marks = saved.chain(self.marks.waiting.iter().copied());
+        marks.map(|Mark { time, undone }| (time, undone)).collect()
     }
 
     pub(super) fn flush(&mut self) {

@@ -39,6 +39,9 @@ impl FightTimers {
 
     /// Gives the timers to their effects. Those of a character whose sheet is missing stay behind.
     pub fn move_to(&mut self, fight: &mut Fight, sheets: &mut [Character]) {
+        if self.is_empty() {
+            return;
+        }
         let order = fight.clone();
         for MemberTimers { member, ends } in &mut self.0 {
             let effects = match fight.member_mut(member).map(|member| &mut member.fighter) {
@@ -66,6 +69,10 @@ impl Transaction<'_> {
     pub(super) fn migrate_fight(&mut self) -> Result<(), StoreError> {
         let path = &self.paths.fight;
         let text = self.staged.files.read(path).ok().flatten().unwrap_or_default();
+        // This runs before every edit, and next to no fight needs to be parsed for it.
+        if !squash(&text).contains(ENDS) {
+            return Ok(());
+        }
         let timers = Parsed::<FightTimers>::new(path, &text).map(|file| file.value);
         let Some(mut timers) = timers.ok().filter(|timers| !timers.is_empty()) else {
             return Ok(());

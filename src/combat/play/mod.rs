@@ -185,7 +185,7 @@ impl<'p, H: Host> Play<'p, H> {
             && !knows(shape)
             && (knows(self.combat.own_profile(*actor))
                 || shape.usables.iter().all(|own| own.kind != Kind::Spell));
-        let is_locked = one.derived.lacks_features && shape.class_features.contains(&usable.name);
+        let is_locked = self.combat.is_locked(*actor, usable.name);
         let silence = one
             .bar_to_magic(usable)
             .or(is_lost.then_some(Quality::NoSpells))

@@ -25,10 +25,8 @@ impl<H: Host> Play<'_, H> {
             let mut tested = Context { locals: usable.locals, ..*seen };
             tested.locals.slot =
                 if seen.locals.is_spell { seen.locals.slot } else { usable.locals.slot };
-            let is_locked = combat[who].derived.lacks_features
-                && combat.profile(who).class_features.contains(&usable.name);
-            let is_able =
-                !is_locked && (usable.time == Time::Free || !combat[who].is_incapacitated());
+            let is_able = !combat.is_locked(who, usable.name)
+                && (usable.time == Time::Free || !combat[who].is_incapacitated());
             let is_spent =
                 activity.is_once_a_turn && combat.used_once.contains(&(who, usable.name));
             let has_weapon = usable.locals.weapon.is_none_or(|weapon| {
