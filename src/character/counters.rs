@@ -37,10 +37,14 @@ impl Character {
     pub(crate) fn all_counters(&self) -> Vec<Counter> {
         let mut counters = self.data.counters.to_vec();
         for grant in self.grants_and_powers() {
-            let owned = grant.item.filter(|_| grant.feature.consumable);
-            let owned = owned.and_then(|item| self.possession(item)).map(|own| own.count);
-            let uses = || Some(self.amount(&grant, grant.feature.uses.as_ref()?));
-            let (Some(name), Some(max)) = (grant.counter(), owned.or_else(uses)) else { continue };
+            let owned =
+                grant.item.and_then(|item| self.possession(item)).map_or(1, |own| own.count);
+            let uses = grant.feature.uses.as_ref().map(|uses| self.amount(&grant, uses));
+            let each =
+                if grant.item.is_some() && grant.feature.consumable { Some(1) } else { uses };
+            let (Some(name), Some(each)) = (grant.counter(), each) else { continue };
+            let is_counted = grant.feature.consumable || grant.feature.several;
+            let max = if is_counted { (each * owned).min(Counter::MOST) } else { each };
             let rest = usage::rest_of(self, &grant, max);
             let counter = derived_counter(self, name, max, rest);
             match counters.iter_mut().find(|other| other.name == counter.name) {

@@ -180,6 +180,7 @@ impl<'c> Glossary<'c> {
                 Drawback::Strength => "armour needs no strength",
                 Drawback::Stealth => "no disadvantage on stealth",
                 Drawback::Training => "needs no training",
+                Drawback::Attunement => "can attune to an item that is meant for others",
             }
             .to_owned()
         }));
@@ -197,7 +198,14 @@ impl<'c> Glossary<'c> {
             listed([format!("when on{time}"), describer.effect(effect)], ": ")
         }));
         let attacks = sheet.amount(grant, &feature.attacks);
-        parts.extend((attacks > 1).then(|| format!("{attacks} attacks an action")));
+        let with =
+            feature.attacks_with.map(|kind| format!(" with a {kind} weapon")).unwrap_or_default();
+        parts.extend((attacks > 1).then(|| format!("{attacks} attacks an action{with}")));
+        let more = sheet.amount(grant, &feature.attunements);
+        parts.extend((more > 0).then(|| format!("attunes to {}", counted(more, "more item"))));
+        parts.extend(feature.properties.iter().map(|property| format!("a {property} weapon")));
+        parts.extend(feature.found.iter().map(|dice| format!("found with {dice}")));
+        parts.extend(feature.unattuned.then(|| "needs no attunement".to_owned()));
         parts.extend(self.spells_given(grant));
         parts.extend(self.price(grant));
         parts.push(feature.feats.join(", "));

@@ -10,21 +10,27 @@ pub(super) enum Grip {
     TwoHands,
     /// The extra attack of a light weapon.
     Offhand,
+    /// A melee weapon that is thrown.
+    Thrown,
 }
 
 impl Grip {
-    pub const ALL: [Self; 3] = [Self::Usual, Self::TwoHands, Self::Offhand];
+    pub const ALL: [Self; 4] = [Self::Usual, Self::TwoHands, Self::Offhand, Self::Thrown];
 
-    pub fn suits(self, weapon: &Weapon) -> bool {
+    /// Magic may have given the weapon `more` properties.
+    pub fn suits(self, weapon: &Weapon, more: Tags) -> bool {
         match self {
             Self::Usual => true,
             Self::TwoHands => weapon.versatile.is_some(),
             Self::Offhand => weapon.is(Trait::Light),
+            Self::Thrown => {
+                (weapon.is(Trait::Thrown) || more.has(Trait::Thrown)) && !weapon.is(Trait::Ranged)
+            }
         }
     }
 
     pub fn name(self, weapon: &Entry<Weapon>) -> String {
-        formula_name(&weapon.name) + ["", "_2h", "_offhand"][self as usize]
+        formula_name(&weapon.name) + ["", "_2h", "_offhand", "_thrown"][self as usize]
     }
 
     /// What is true of a weapon that is held so, whoever attacks with it.
@@ -33,14 +39,14 @@ impl Grip {
             Self::TwoHands => Some(Trait::TwoHanded),
             Self::Offhand => Some(Trait::Offhand),
             Self::Usual if weapon.is(Trait::TwoHanded) || weapon.is(Trait::Unarmed) => None,
-            Self::Usual => Some(Trait::OneHanded),
+            Self::Usual | Self::Thrown => Some(Trait::OneHanded),
         };
-        let traits = weapon
-            .properties
-            .iter()
-            .copied()
-            .chain(hands)
-            .chain((!weapon.is(Trait::Ranged)).then_some(Trait::Melee));
-        Tags::from_iter(traits) | Trait::Weapon | Tags::from_iter(weapon.damage_type)
+        let range = match self {
+            Self::Thrown => Tags::from(Trait::Ranged) | Trait::Hurled,
+            _ if weapon.is(Trait::Ranged) => Trait::Ranged.into(),
+            _ => Trait::Melee.into(),
+        };
+        let traits = weapon.properties.iter().copied().chain(hands);
+        Tags::from_iter(traits) | range | Trait::Weapon | Tags::from_iter(weapon.damage_type)
     }
 }

@@ -1,9 +1,8 @@
 //! A sheet's state in play: how it goes into a combat and comes back, and rests.
 
 use super::counters;
-use super::input::within;
 use super::sheet::FATAL_EXHAUSTION;
-use super::{Ability, Character, Find, Refusal, Rest, RulesYear, keep_effects, restore_effects};
+use super::{Character, Find, Refusal, Rest, RulesYear, keep_effects, restore_effects};
 use crate::combat::{Combat, Health, Id, State};
 
 impl Character {
@@ -34,6 +33,7 @@ impl Character {
     /// Gives `who`, whose profile is this sheet's, its effects, its wounds and what it has left.
     pub(crate) fn restore(&self, combat: &mut Combat, who: Id, find: Find) {
         combat[who].health.exhaustion = self.state.exhaustion as u8;
+        combat[who].health.hit_dice_spent = self.state.hit_dice_spent as u8;
         restore_effects(&self.state.effects, self.state.concentration.as_ref(), combat, who, find);
         let (hp, health) =
             ((combat[who].derived.max_hp - self.state.damage_taken).max(0), combat[who].health);
@@ -55,6 +55,7 @@ impl Character {
         let (one, health) = (&combat[who], combat[who].health);
         self.state.concentration = keep_effects(&mut self.state.effects, combat, who);
         self.state.damage_taken = one.derived.max_hp - health.hp;
+        self.state.hit_dice_spent = health.hit_dice_spent.into();
         (self.state.temporary_hitpoints, self.state.exhaustion) =
             (health.temporary, health.exhaustion.into());
         (self.state.death_successes, self.state.death_failures) =
@@ -69,17 +70,6 @@ impl Character {
         self.check_can_rest(Rest::Short)?;
         self.data.class.ok_or(Refusal::NoClass)?;
         self.hit_dice().first().copied().ok_or(Refusal::NoHitDice)
-    }
-
-    /// Returns the healing that it gives: its face and the constitution modifier.
-    pub(crate) fn spend_hit_die(&mut self, face: i64) -> Result<i32, Refusal> {
-        let face = within("the hit die", face, 1..=self.next_hit_die()?)?;
-        self.state.hit_dice_spent += 1;
-        let least = match self.data.rules {
-            RulesYear::Of2014 => 0,
-            RulesYear::Of2024 => 1,
-        };
-        Ok((face + self.modifier(Ability::Constitution)).max(least))
     }
 
     /// Refills what a rest does. Its hit dice and the effects that it ends are a combat's matter.
@@ -140,27 +130,19 @@ mod tests {
             for (year, rest) in [(2014, Rest::Long), (2024, Rest::Long), (2024, Rest::Short)] {
                 assert_eq!(down(year).rest(rest), Err(Refusal::TooHurtToRest(rest.name())));
             }
-            assert_eq!(down(2024).spend_hit_die(3), Err(Refusal::TooHurtToRest("short")));
+            assert_eq!(down(2024).next_hit_die(), Err(Refusal::TooHurtToRest("short")));
             assert_eq!(down(2014).rest(Rest::Short), Ok(()));
         }
     }
 
     #[test]
-    fn in_2024_a_hit_die_heals_at_least_one() {
-        let frail =
-            |year| Character::having(&format!("class=monk,con=6,rules={year},current hp=1"));
-        assert_eq!([2014, 2024].map(|year| frail(year).spend_hit_die(1)), [Ok(0), Ok(1)]);
-    }
-
-    #[test]
     fn rests_refill_what_the_rules_year_says() {
-        let mut monk = Character::having("class=monk,level=5,con=14,current hp=1,hit dice=1");
+        let mut monk = Character::having("class=monk,level=5,con=14,current hp=1,hit dice=0");
         monk.data.counters.put(Counter::new("ki", None, 5, Rest::Short).unwrap());
         monk.data.counters.put(Counter::new("luck", Some(0), 3, Rest::Long).unwrap());
         assert_eq!(monk.spend_counter("Ki", 2).unwrap().current, 3);
         assert!(monk.spend_counter("ki", 4).is_err());
-        assert_eq!(monk.spend_hit_die(6), Ok(8));
-        assert_eq!(monk.spend_hit_die(6), Err(Refusal::NoHitDice));
+        assert_eq!(monk.next_hit_die(), Err(Refusal::NoHitDice));
         monk.rest(Rest::Short).unwrap();
         assert_eq!([0, 1].map(|at| monk.data.counters[at].current), [5, 0]);
         monk.rest(Rest::Long).unwrap();

@@ -45,12 +45,9 @@ impl Character {
             profile.switches.iter_mut().filter(is_its).for_each(|option| option.cost = cost);
             feature_usable(self, grant, &grants).into_iter().for_each(|usable| {
                 let weapon = weapon_for(&usable, grant, &profile);
-                profile.add_usable(Usable {
-                    cost,
-                    weapon,
-                    is_from_item: grant.item.is_some(),
-                    ..usable
-                })
+                let usable = Usable { cost, weapon, ..usable };
+                profile
+                    .add_usable(grant.item_name().map_or(usable, |item| usable.through_item(item)))
             });
         }
         spells::add_spells(self, &mut profile, &grants);
@@ -78,6 +75,14 @@ impl Character {
             let counter =
                 (regained > 0).then(|| profile.counter(Name::of(&grant.counter()?))).flatten();
             counter.into_iter().for_each(|place| profile.counters[place].short_rest = regained);
+            if grant.item.is_some()
+                && !grant.feature.consumable
+                && !grant.feature.several
+                && let Some(place) =
+                    grant.counter().and_then(|name| profile.counter(Name::of(&name)))
+            {
+                profile.counters[place].is_charges = profile.counters[place].max > 1;
+            }
             add_created_slots(&mut profile, grant);
         }
         // Their places must fit in a byte.
@@ -134,6 +139,7 @@ fn bare_profile(sheet: &Character, grants: &[Grant], scope: &dyn Scope) -> Profi
         speed: base(TargetKind::Speed),
         casting: usage::casting(sheet, spells::casting_ability(sheet)),
         rolls_own_dice: sheet.data.rolls_own_dice,
+        hit_dice: sheet.all_hit_dice(),
         ..Profile::new(Name::of("me"), Nature::Character, sheet.book())
     };
     Check::all().for_each(|check| profile.checks[check.index()] = check_base(sheet, check));
@@ -184,6 +190,10 @@ fn check_base(sheet: &Character, check: Check) -> CheckBase {
 fn add_feature(sheet: &Character, profile: &mut Profile, grant: &Grant, grants: &[Grant]) {
     let (name, feature) = (Name::lower(grant.name), grant.feature);
     profile.class_features.extend(grant.class.map(|_| name));
+    if let Some(class) = grant.class {
+        let adopted = grant.spells().chain(&feature.widens);
+        profile.adopted_spells.extend(adopted.map(|it| (Name::of(class.name()), Name::lower(it))));
+    }
     if let Some(item) = grant.item {
         profile.items.push(name);
         profile.magic_weapons.extend(item.weapon().map(|weapon| Name::lower(&weapon.name)));

@@ -3,6 +3,7 @@
 use super::usage;
 use super::{Ability, Character, Grant};
 use crate::combat::{Cost, Locals, Profile, Usable};
+use crate::rules::Name;
 use crate::rules::{Book, Entry, PickKind, Spell, key};
 
 impl Character {
@@ -120,11 +121,11 @@ pub(super) fn add_spells(sheet: &Character, profile: &mut Profile, grants: &[Gra
         let cost = if grant.feature.at_will { Cost::Free } else { usage::cost_of(grant, profile) };
         for spell in grant.spells().filter_map(|name| sheet.book().spells().get(name)) {
             let usual = cast_with_slot(sheet, spell, &[], grants);
-            profile.add_usable(Usable {
-                cost,
-                is_from_item: true,
-                ..cast_through(sheet, grant, spell, usual)
-            });
+            let usable = Usable { cost, ..cast_through(sheet, grant, spell, usual) }
+                .through_item(Name::lower(grant.owner));
+            // A scroll is read aloud.
+            let is_read = grant.feature.holds_spell.is_some();
+            profile.add_usable(if is_read { usable } else { usable.without_components() });
         }
     }
 }

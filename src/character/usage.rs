@@ -20,6 +20,7 @@ pub(super) fn locals(sheet: &Character, grant: &Grant, grants: &[Grant]) -> Loca
     Locals {
         class_level: grant.level as i16,
         scale: sheet.scale(grant) as i16,
+        is_magical: grant.item.is_some(),
         slot: feature.slot.unwrap_or(0) as u8,
         dc: feature.dc.map_or(usual.dc, |dc| dc as i16),
         spell_attack: feature.bonus.map_or(usual.spell_attack, |bonus| bonus as i16),

@@ -8,6 +8,7 @@ use crate::combat::{
     self, Cost, D20Change, Kind, Locals, Profile, SwitchOption, Term, Usable, Wielding,
 };
 use crate::engine::{Bonus, Fragment, Scope};
+use crate::rules::MagicItem;
 use crate::rules::{
     Entry, Name, PickKind, Quality, RoutinePart, Set, Switch, Tags, Trait, Weapon, key, names_in,
 };
@@ -20,11 +21,25 @@ fn abilities_of(weapon: &Weapon) -> &'static [Ability] {
     }
 }
 
+/// The magic item that the sheet wields as this weapon.
+fn made_from(sheet: &Character, weapon: &Entry<Weapon>) -> impl Iterator<Item = MagicItem> {
+    items::working_items(sheet)
+        .filter(|item| item.weapon().is_some_and(|base| base.name == weapon.name))
+}
+
+fn magic_properties(sheet: &Character, weapon: &Entry<Weapon>) -> Tags {
+    made_from(sheet, weapon).flat_map(|item| item.entry.properties.iter().copied()).collect()
+}
+
 /// Each weapon in each grip that it allows. Anyone has an unarmed strike.
 pub(super) fn grips(sheet: &Character) -> impl Iterator<Item = (&'static Entry<Weapon>, Grip)> {
     let unarmed = sheet.book().weapons().iter().filter(|weapon| weapon.is(Trait::Unarmed));
     let grips = |weapon: &'static Entry<Weapon>| {
-        Grip::ALL.into_iter().filter(|grip| grip.suits(weapon)).map(move |grip| (weapon, grip))
+        let more = magic_properties(sheet, weapon);
+        Grip::ALL
+            .into_iter()
+            .filter(move |grip| grip.suits(weapon, more))
+            .map(move |grip| (weapon, grip))
     };
     sheet.weapons().chain(unarmed).flat_map(grips)
 }
@@ -118,18 +133,24 @@ fn add_attack_action(sheet: &Character, profile: &mut Profile, usables: &[Usable
     let weapons = || usables.iter().map(|usable| usable.name).zip(&profile.weapons);
     let is_in_hand = |weapon: &combat::Weapon| {
         weapon.tags.has(Trait::Weapon)
-            && !weapon.tags.has(Trait::Offhand)
+            && [Trait::Offhand, Trait::Hurled].into_iter().all(|grip| !weapon.tags.has(grip))
             && !(profile.holds_shield && weapon.tags.has(Trait::TwoHanded))
     };
     let part = |options| RoutinePart { options, needs_hit: false };
-    let any = |loads: bool| {
-        let options = weapons().filter(|(_, weapon)| {
-            is_in_hand(weapon) && (loads || !weapon.tags.has(Trait::Loading))
-        });
+    let grants = sheet.grants_and_powers();
+    let makes = |weapon: &combat::Weapon, nth: i32| {
+        let allows = |grant: &Grant| {
+            grant.feature.attacks_with.is_none_or(|kind| weapon.tags.has(kind))
+                && sheet.amount(grant, &grant.feature.attacks) >= nth
+        };
+        nth == 1 || !weapon.tags.has(Trait::Loading) && grants.iter().any(allows)
+    };
+    let attack = |nth| {
+        let options = weapons().filter(|(_, weapon)| is_in_hand(weapon) && makes(weapon, nth));
         part(options.map(|(name, _)| name).collect())
     };
-    let later = vec![any(false); sheet.attacks_per_action() as usize - 1];
-    let mut routines = vec![[&[any(true)], &later[..]].concat()];
+    let later = Vec::from_iter((2..=sheet.attacks_per_action()).map(attack));
+    let mut routines = vec![[&[attack(1)], &later[..]].concat()];
     let joins = |weapon: &combat::Weapon| {
         profile.passives.iter().any(|one| {
             one.locals.weapon == Some(weapon.name) && one.effect.is(Quality::LightAttackInAction)
@@ -172,9 +193,7 @@ pub(super) fn book_weapon(
     weapon: &'static Entry<Weapon>,
     grip: Grip,
 ) -> combat::Weapon {
-    let made_from_it = items::working_items(sheet)
-        .filter(|item| item.weapon().is_some_and(|base| base.name == weapon.name));
-    let like = made_from_it
+    let like = made_from(sheet, weapon)
         .filter_map(|item| sheet.book().weapons().get(item.entry.handles_like.as_ref()?))
         .next();
     let is_trained = like.into_iter().chain([weapon]).any(|it| sheet.can_wield(it));
@@ -188,7 +207,11 @@ pub(super) fn book_weapon(
     };
     combat::Weapon {
         name: Name::lower(&weapon.name),
-        tags: grip.tags(weapon) | Tags::from_iter(finesse),
+        tags: grip.tags(weapon)
+            | magic_properties(sheet, weapon)
+            | Tags::from_iter(
+                finesse.into_iter().chain(mastery_of(sheet, weapon).map(|_| Trait::Mastered)),
+            ),
         critical_from: Attack::USUAL_CRITICAL,
         wielding,
     }

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::Cost;
 use super::{Context, Id, Term, Usable};
 use crate::rules::Trait;
 use crate::rules::{Name, Reach, Tags};
@@ -107,6 +108,7 @@ pub(crate) enum Fault {
         target: Id,
     },
     UnknownChoice,
+    ChoiceIsMade,
 }
 
 impl Act {
@@ -158,7 +160,10 @@ impl Act {
         }
         (context.facts.tags, context.facts.action) =
             (usable.tags | self.words.properties, Some(usable.name));
-        context.facts.tags |= Tags::from_iter(usable.is_from_item.then_some(Trait::Item));
+        context.facts.item = usable.item;
+        if let Cost::Slot { .. } = usable.cost {
+            context.facts.tags |= Trait::WithSlot;
+        }
         context
     }
 }

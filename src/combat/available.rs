@@ -1,10 +1,12 @@
 //! All that a creature can do at present: by its profile, and by the effects on it.
 
+use super::ActiveEffect;
 use super::Context;
 use super::Cost;
 use super::Kind;
 use super::Usable;
 use super::{Combat, Id, Locals};
+use crate::rules::Book;
 use crate::rules::Effect;
 use crate::rules::Time;
 use crate::rules::{Name, Quality, Trait};
@@ -24,17 +26,9 @@ impl Combat {
                 self.again(who, active.name, active.locals).iter().for_each(&mut visit);
             }
             if active.effect.is(Quality::HoldsSpell)
-                && let Some(spell) =
-                    active.locals.choice.and_then(|it| profile.book.spells().get(it.text()))
+                && let Some(held) = held_spell(active, profile.book)
             {
-                let casting = Locals { choice: None, amount: 0, weapon: None, ..active.locals };
-                let mut held = Usable::of_spell(spell, profile.book, casting);
-                held.locals.slot = held.locals.slot.max(active.locals.amount.clamp(0, 9) as u8);
-                if let Some(spell) = &mut held.spell {
-                    spell.needs_concentration &= !active.effect.is(Quality::Unattended);
-                }
-                let time = active.effect.time.unwrap_or(held.time);
-                visit(&Usable { time, cost: Cost::Free, granted_by: Some(place as u8), ..held });
+                visit(&Usable { granted_by: Some(place as u8), ..held });
             }
             if active.effect.is(Quality::SpellWaits) {
                 let (time, cost, locals) = (Time::Action, Cost::Free, active.locals);
@@ -76,6 +70,7 @@ impl Combat {
             kind: Kind::Again,
             activity,
             is_personal: activity.is_personal,
+            keeps_choice: first.activity.keeps_choice,
             time: again.time,
             limit: None,
             cost: Cost::Free,
@@ -160,4 +155,20 @@ impl Combat {
         });
         found
     }
+}
+
+/// The spell that an effect holds, as its bearer would loose it.
+fn held_spell(active: &ActiveEffect, book: &'static Book) -> Option<Usable> {
+    let ActiveEffect { effect, locals, .. } = *active;
+    let spell = book.spells().get(effect.held_spell.or(locals.choice)?.text())?;
+    let mut held =
+        Usable::of_spell(spell, book, Locals { choice: None, amount: 0, weapon: None, ..locals });
+    if effect.held_spell.is_none() || effect.charges.is_some() {
+        held.locals.slot = held.locals.slot.max(locals.amount.clamp(0, 9) as u8);
+    }
+    if let Some(spell) = &mut held.spell {
+        spell.needs_concentration &= !effect.is(Quality::Unattended);
+    }
+    let is_personal = held.is_personal || effect.is(Quality::BearerOnly);
+    Some(Usable { time: effect.time.unwrap_or(held.time), cost: Cost::Free, is_personal, ..held })
 }

@@ -41,6 +41,7 @@ pub(crate) struct Health {
     pub successes: u8,
     pub failures: u8,
     pub exhaustion: u8,
+    pub hit_dice_spent: u8,
     /// Whether it has reached 0 hit points during this combat.
     pub has_dropped: bool,
 }
@@ -90,6 +91,8 @@ pub(crate) enum State {
     },
     Stable,
     Dead,
+    /// It has been sent out of the fight.
+    Away,
     /// It only stands for someone whose file is gone or cannot be read.
     Missing,
 }
@@ -102,12 +105,13 @@ impl State {
             Self::Dying { .. } => "dying",
             Self::Stable => "stable",
             Self::Dead => "dead",
+            Self::Away => "away",
             Self::Missing => "missing",
         }
     }
 
     pub(crate) fn takes_turns(self) -> bool {
-        !matches!(self, Self::Out | Self::Dead | Self::Missing)
+        !matches!(self, Self::Out | Self::Dead | Self::Away | Self::Missing)
     }
 }
 
@@ -139,7 +143,12 @@ impl Combatant {
 
     #[inline]
     pub(crate) fn is_up(&self) -> bool {
-        self.health.hp > 0 && !self.health.is_dead()
+        self.health.hp > 0 && !self.health.is_dead() && !self.is_away()
+    }
+
+    #[inline]
+    pub(crate) fn is_away(&self) -> bool {
+        self.derived.qualities.has(Quality::Away)
     }
 
     #[inline]
@@ -186,11 +195,11 @@ impl Combatant {
         let bars = [
             (Quality::NoSpells, is_spell),
             (Quality::NoVerbalSpells, is_spell && usable.tags.has(Trait::Verbal)),
-            (Quality::NoItems, usable.is_from_item),
+            (Quality::NoItems, usable.item.is_some()),
             (Quality::NoTeleporting, usable.tags.has(Trait::Teleport)),
             (
                 Quality::NoMagic,
-                is_spell || is_magical || usable.is_from_item && usable.time == Time::Action,
+                is_spell || is_magical || usable.item.is_some() && usable.time == Time::Action,
             ),
         ];
         bars.into_iter()
@@ -225,7 +234,9 @@ impl Combatant {
 
     /// The effect whose hit points it loses first.
     pub(crate) fn borrowed_shape(&self) -> Option<&ActiveEffect> {
-        self.effects.iter().find(|one| one.effect.is(Quality::ShapeWithHitPoints))
+        let has_one = self.derived.qualities.has(Quality::ShapeWithHitPoints);
+        has_one
+            .then(|| self.effects.iter().find(|one| one.effect.is(Quality::ShapeWithHitPoints)))?
     }
 
     fn changing(&self) -> impl Eq + Hash {
@@ -275,6 +286,7 @@ impl Combat {
         let health @ Health { successes, failures, .. } = self[who].health;
         match self.profile(who).nature {
             _ if self[who].is_up() => State::Up,
+            _ if self[who].is_away() && !self.is_dead(who) => State::Away,
             Nature::Monster => State::Out,
             Nature::Dummy => State::Missing,
             Nature::Character if health.is_dead() => State::Dead,
@@ -286,6 +298,12 @@ impl Combat {
     /// Whether it has no more turns.
     #[inline]
     pub(crate) fn is_gone(&self, who: Id) -> bool {
+        self.is_dead(who) || self[who].is_away()
+    }
+
+    /// For a monster, 0 hit points are enough.
+    #[inline]
+    pub(crate) fn is_dead(&self, who: Id) -> bool {
         let one = &self[who];
         one.health.is_dead()
             || one.health.hp == 0
@@ -370,6 +388,22 @@ impl Combat {
             self[timer.whose].derived.reaches_others |= timer.whose != who;
         }
         self[who].concentration = Some(concentration);
+    }
+
+    /// Whether a charm or the like keeps `actor` from harming `target`.
+    #[inline]
+    pub(crate) fn must_spare(&self, actor: Id, target: Id) -> bool {
+        let (one, book) = (&self[actor], self.profile(actor).book);
+        let binds = |active: &ActiveEffect| {
+            let rules = (active.conditions & one.derived.conditions)
+                .iter()
+                .map(|it| book.rules_of(it).effect);
+            active.source == Some(target)
+                && rules.chain([active.effect]).any(|it| it.is(Quality::SparesSource))
+        };
+        actor != target
+            && one.derived.qualities.has(Quality::SparesSource)
+            && one.effects.iter().any(binds)
     }
 
     /// Whether its falling could end anything on anyone.

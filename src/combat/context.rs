@@ -1,14 +1,11 @@
 //! Who does what to whom, as the formulas and the tests of a step see it.
 
 use super::Locals;
-use super::Profile;
 use super::{ActiveEffect, Amount, Combat, Id, Nature, SpellTime, Term, Terms};
 use crate::engine::NoNames;
-use crate::rules::Ending;
 use crate::rules::{
-    Ability, Activity, DamageType, Facts, Formula, Moment, Name, Number, Quantity, Requirement,
-    Size, State, Subject, Summand, Test, TestGroup, Time, Variable, WithNumbers, constant,
-    modifier, name,
+    Ability, DamageType, Facts, Formula, Name, Number, Quantity, Subject, Summand, Variable,
+    WithNumbers, constant, modifier, name,
 };
 
 /// The effect that holds the sum of the `tally` steps.
@@ -139,25 +136,40 @@ impl Combat {
             Variable::Size => self[target].derived.size.into(),
             Variable::OwnSize => self[context.actor].derived.size.into(),
             Variable::SpellLevel => context.spell.map_or(0, |spell| spell.level.into()),
-            Variable::ChosenLevel => locals
-                .choice
-                .and_then(|name| profile.book.spells().get(name.text()))
-                .map_or(0, |spell| spell.level),
+            Variable::ChosenLevel => {
+                self.spell_called(locals.choice, context).map_or(0, |spell| spell.level)
+            }
             Variable::ShortBy => context.short_by.into(),
             // What asks for few hit points must not take a bare armour class for a weakling.
             Variable::Hp | Variable::MaxHp if self.profile(target).nature == Nature::Dummy => {
                 Number::LARGEST
             }
-            Variable::Hp => self[target].health.hp,
+            Variable::Hp => self.present_hp(target),
             Variable::TemporaryHp => self[target].health.temporary,
-            Variable::MaxHp => self[target].derived.max_hp,
-            Variable::OwnHp => self[context.actor].health.hp,
-            Variable::OwnMaxHp => self[context.actor].derived.max_hp,
+            Variable::MaxHp => self.present_max_hp(target),
+            Variable::OwnHp => self.present_hp(context.actor),
+            Variable::OwnMaxHp => self.present_max_hp(context.actor),
+            Variable::TopSlot => {
+                let slots =
+                    profile.counters.iter().filter(|it| it.max > 0).filter_map(|it| it.slot);
+                slots.max().map_or(0, i32::from)
+            }
+            Variable::HitDie => self.own_profile(target).hit_dice.first().copied().unwrap_or(0),
+            Variable::HitDiceLeft => self.hit_dice_left(context.actor).len() as i32,
+            Variable::TargetSpeed => self.profile(target).speed.start,
             Variable::Rating => self.own_profile(target).rating,
             Variable::Round => self.turn.round,
             Variable::FormRating => form().map_or(0, |form| form.rating),
             Variable::FormHp => form().map_or(0, |form| form.hit_points.start),
         }
+    }
+
+    /// The sides of those that it has not spent, the largest first.
+    pub(crate) fn hit_dice_left(&self, who: Id) -> &[i32] {
+        self.own_profile(who)
+            .hit_dice
+            .get(self[who].health.hit_dice_spent.into()..)
+            .unwrap_or_default()
     }
 
     fn quantity(&self, quantity: Quantity, name: Name, who: Id) -> i32 {
@@ -250,144 +262,6 @@ impl Combat {
                 ],
             ) => *value,
             _ => Number::held(self.terms(formula, context).iter().filter_map(Term::flat).sum()),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn holds(&self, requirement: &Requirement, context: &Context) -> bool {
-        requirement.0.iter().all(|group| self.group_holds(group, context))
-    }
-
-    #[inline]
-    pub(super) fn group_holds(&self, group: &TestGroup, context: &Context) -> bool {
-        match group.subject {
-            Subject::Form => {
-                self.form_in(context).is_none_or(|form| group.holds(|test| form.passes(test)))
-            }
-            subject => group.holds(|test| self.passes(test, context.subject(subject), context)),
-        }
-    }
-
-    /// Whether the activity answers this moment, as `context` describes it.
-    #[inline]
-    pub(super) fn is_cued(&self, activity: &Activity, moment: Moment, context: &Context) -> bool {
-        activity.cues.iter().any(|cue| cue.moments.has(moment) && self.holds(&cue.test, context))
-    }
-
-    /// The shape that is named, or else the one that the actor is in.
-    fn form_in(&self, context: &Context) -> Option<&Profile> {
-        let (who, present) = (context.target.unwrap_or(context.actor), self.profile(context.actor));
-        let named = context.locals.choice.and_then(|name| self.form(who, name));
-        named.map(|form| &self.profiles[form]).or(present.form_of.map(|_| present))
-    }
-
-    fn passes(&self, test: &Test, subject: Option<Id>, context: &Context) -> bool {
-        let who = match (test, subject.filter(|who| self.profile(*who).nature != Nature::Dummy)) {
-            (Test::Fact(tag), _) => return context.facts.tags.has(*tag),
-            (Test::Chosen(choice), _) => return context.locals.choice == Some(*choice),
-            (Test::Compared(formula), _) => return self.constant(formula, context) != 0,
-            (Test::Named(name), _)
-                if context.facts.is_named(*name) || context.added.contains(&Some(*name)) =>
-            {
-                return true;
-            }
-            (Test::State(State::ThisWeapon), _) => {
-                return context.locals.weapon.is_some_and(|weapon| context.facts.is_named(weapon));
-            }
-            (Test::By(name), _) => return context.facts.is_named(*name),
-            (Test::State(State::ByChoice), _) => {
-                return context.locals.choice.is_some_and(|spell| context.facts.is_named(spell));
-            }
-            (Test::State(State::QuickChoice), _) => {
-                let (spells, choice) =
-                    (self.profile(context.actor).book.spells(), context.locals.choice);
-                let spell = choice.and_then(|name| spells.get(name.text()));
-                return spell
-                    .is_none_or(|spell| spell.time.is_none_or(|time| time == Time::Action));
-            }
-            // A mark that names no one is for whoever a bare armour class stands for.
-            (Test::State(State::Marked), who) => return context.marked == who,
-            (Test::Size(least, most), None) => {
-                return (*least..=*most).contains(&Size::Medium);
-            }
-            (_, None) => return false,
-            (_, Some(who)) => who,
-        };
-        let (one, profile) = (&self[who], self.profile(who));
-        let ends_by = |ending| one.effects.iter().any(|it| it.effect.endings.events.has(ending));
-        let has_from_other = |name| {
-            let other = if who == context.actor {
-                context.subject(Subject::Other)
-            } else {
-                Some(context.actor)
-            };
-            other.is_some() && one.effects.iter().any(|it| it.brings(name) && it.source == other)
-        };
-        match test {
-            Test::Type(kind)
-                if context.locals.is_magical
-                    && let Some(mask) = one.mask() =>
-            {
-                mask == *kind
-            }
-            Test::Type(kind) => profile.creature_type == Some(*kind),
-            Test::Size(least, most) => (*least as u8..=*most as u8).contains(&one.derived.size),
-            Test::Condition(condition) => one.has(*condition),
-            Test::ImmuneTo(condition) => self.lasting_immunities(who).has(*condition),
-            Test::ImmuneToDamage(kind) => self.is_always_immune(who, *kind),
-            Test::State(State::Source) => who == context.source,
-            Test::Named(name) | Test::Has(name) => {
-                one.has_effect(*name) || profile.present.contains(name)
-            }
-            Test::State(State::Hurt) => one.health.hp < one.derived.max_hp,
-            Test::State(State::Bloodied) => 2 * one.health.hp <= one.derived.max_hp,
-            Test::State(State::Down) => one.health.hp == 0,
-            Test::State(State::Dead) => self.is_gone(who),
-            Test::State(State::Ally) => one.side == self[context.source].side,
-            Test::State(State::Still) => one.derived.is_still,
-            Test::State(State::Concentrating) => one.is_concentrating(),
-            Test::State(State::Held) => has_from_other(name!("grappled")),
-            Test::Caused(name) => has_from_other(*name),
-            Test::State(State::Wakeable) => ends_by(Ending::Woken),
-            Test::State(State::Rescuable) => ends_by(Ending::Freed),
-            Test::State(State::YetToAct) => {
-                let over = self.turn.position.map_or(0, |position| position + 1);
-                self.turn.round <= 1 && self.order.iter().skip(over).any(|later| *later == who)
-            }
-            Test::State(State::MagicWeapon) => self
-                .weapon_meant(who, context)
-                .is_some_and(|weapon| profile.magic_weapons.contains(&weapon)),
-            // What a stat block attacks with is a part of its body, unless it is a weapon of the book.
-            Test::State(State::MetalWeapon) => {
-                self.weapon_meant(who, context).is_some_and(|name| {
-                    let weapon = profile.book.weapons().get(name.text());
-                    weapon.map_or(profile.nature != Nature::Monster, |weapon| !weapon.no_metal)
-                })
-            }
-            Test::State(State::MagicArmour) => profile.wears_magic_armour,
-            Test::Fact(_)
-            | Test::Chosen(_)
-            | Test::Compared(_)
-            | Test::By(_)
-            | Test::State(
-                State::Marked | State::ThisWeapon | State::ByChoice | State::QuickChoice,
-            ) => false,
-        }
-    }
-}
-
-impl Profile {
-    /// A shape is tested by its type, size, kind and actions alone.
-    fn passes(&self, test: &Test) -> bool {
-        let beast = || self.book.monsters().get(self.name.text());
-        match test {
-            Test::Type(kind) => beast().and_then(|it| it.creature_type()) == Some(*kind),
-            Test::Size(least, most) => (*least..=*most).contains(&self.size),
-            Test::Named(name) | Test::Has(name) => {
-                self.present.contains(name)
-                    || beast().is_some_and(|it| it.actions.iter().any(|own| name.is(&own.name)))
-            }
-            _ => false,
         }
     }
 }

@@ -126,9 +126,9 @@ pub(crate) enum Event<'e> {
         is_ready: bool,
     },
     /// Something that only its sheet can record.
-    Item {
+    Sheet {
         who: Id,
-        fate: ItemFate,
+        change: SheetChange,
     },
     TurnBegan {
         who: Id,
@@ -154,6 +154,7 @@ pub(crate) enum Blocked {
     Cancelled(Name),
     /// This effect keeps it from healing.
     NoHealing(Name),
+    NoStabilising,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,14 +178,18 @@ pub(crate) enum Irregularity {
     TwoHandsAndShield(Name),
     /// It moves this mark off someone who is still up.
     MarkMoved(Name),
+    /// It harms this creature, which has charmed it.
+    HarmsCharmer(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ItemFate {
-    /// The one that goes by this name, or has a power that does.
+pub(crate) enum SheetChange {
+    /// The item that goes by this name, or has a power that does.
     Destroyed(Name),
     /// The plain weapon or armour of this name.
     Ruined(Name),
-    /// Those that are cursed let go of their owner.
+    /// The items that are cursed let go of their owner.
     Uncursed,
+    /// Something of the book, such as a species.
+    Taken(Name),
 }

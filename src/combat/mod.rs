@@ -10,7 +10,9 @@ mod damage;
 mod defences;
 mod dice;
 mod event;
+mod forms;
 mod host;
+mod judge;
 mod locals;
 mod modifiers;
 mod notation;
@@ -39,7 +41,7 @@ pub(crate) use combatant::{Combatant, Health, Side, State};
 pub(crate) use context::Context;
 pub(crate) use damage::Defences;
 pub(crate) use dice::{Ask, D20Change, D20Roll, D20Test, Dice, Generator, Purpose, Verdict};
-pub(crate) use event::{Blocked, Event, Irregularity, ItemFate, Owed};
+pub(crate) use event::{Blocked, Event, Irregularity, Owed, SheetChange};
 pub(crate) use host::{Acceptance, Chooser, Host, Offer, Sink};
 pub(crate) use locals::{Locals, SpellTime};
 pub(crate) use notation::{sum_of, taken_of};
@@ -51,7 +53,7 @@ pub(crate) use profile::{
 pub(crate) use term::{Amount, Limited, Pair, Term, Terms, Unit, units};
 pub(crate) use usable::{Cost, Kind, Usable, Weapon, Wielding};
 
-use crate::rules::{Effect, Moment, Name, Set};
+use crate::rules::{Moment, Name, Set};
 
 /// A combatant, by the order in which it joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,18 +103,6 @@ impl Combat {
         id
     }
 
-    /// Lets `who` take the shape of a beast under `effect`. False if the book has no such beast.
-    pub(crate) fn learn_form(&mut self, who: Id, beast: Name, effect: &Effect) -> bool {
-        let own = self.own_profile(who);
-        let Some(monster) = own.book.monsters().get(beast.text()) else { return false };
-        if self.form(who, beast).is_none() {
-            let beast = Profile::of_monster(beast, monster, own.book);
-            let form = Profile { form_of: Some(who), ..own.shaped_as(beast, effect) };
-            Arc::make_mut(&mut self.profiles).push(form);
-        }
-        true
-    }
-
     /// Hands `who` one more weapon, and returns its place.
     pub(crate) fn add_weapon(&mut self, who: Id, weapon: Weapon) -> usize {
         let profile = self[who].derived.profile;
@@ -139,12 +129,6 @@ impl Combat {
 
     pub(crate) fn own_profile(&self, who: Id) -> &Profile {
         &self.profiles[self[who].own_profile]
-    }
-
-    fn form(&self, who: Id, name: Name) -> Option<usize> {
-        self.profiles
-            .iter()
-            .position(|profile| profile.form_of == Some(who) && profile.name == name)
     }
 
     #[inline]

@@ -34,6 +34,7 @@ impl<'c> Bound<'c> {
     #[inline]
     pub fn context(&self, about: &Context) -> Context {
         Context {
+            name: Some(self.name),
             locals: self.locals.beside(&about.locals),
             marked: self.active().and_then(|active| active.marked),
             source: self.active().and_then(|active| active.source).unwrap_or(about.actor),
@@ -131,6 +132,17 @@ impl Combat {
             || self.is_locked(who, active.name)
     }
 
+    /// Whether something of this name belongs to a weapon that has no part in the attack, or whose
+    /// magic fails where the target is.
+    #[inline]
+    pub(super) fn is_for_other_weapon(&self, name: Name, locals: &Locals, about: &Context) -> bool {
+        locals.weapon.is_some_and(|weapon| {
+            !about.facts.is_named(weapon)
+                || about.target.is_some_and(|target| self[target].derived.is_magic_suppressed)
+                    && self.profile(about.actor).items.contains(&name)
+        })
+    }
+
     /// Whether it is a class feature that an effect on `who` takes away.
     #[inline]
     pub(super) fn is_locked(&self, who: Id, name: Name) -> bool {
@@ -163,8 +175,8 @@ impl Combat {
             if !bound.effect.kinds.has(kind) {
                 return;
             }
-            let is_other_weapon = needs_weapon
-                && bound.locals.weapon.is_some_and(|weapon| !about.facts.is_named(weapon));
+            let is_other_weapon =
+                needs_weapon && self.is_for_other_weapon(bound.name, bound.locals, about);
             for clause in bound
                 .effect
                 .clauses

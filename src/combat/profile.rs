@@ -56,6 +56,10 @@ pub(crate) struct Profile {
     pub wears_magic_armour: bool,
     pub worn: Vec<Worn>,
     pub class_features: Vec<Name>,
+    /// The spells that a class counts as its own beside those of its list, each after that class.
+    pub adopted_spells: Vec<(Name, Name)>,
+    /// The sides of a character's hit dice, the largest first.
+    pub hit_dice: Vec<i32>,
     /// The numbers of a spell that is none of its own.
     pub casting: Locals,
     /// Whether its player rolls real dice, so that nothing is rolled for it unasked.
@@ -141,11 +145,13 @@ pub(crate) struct Counter {
     pub short_rest: i16,
     /// The level of the spell slots that it counts.
     pub slot: Option<u8>,
+    /// Whether it counts a magic item's charges.
+    pub is_charges: bool,
 }
 
 impl Counter {
     pub(crate) fn new(name: Name, max: i16, refill: Refill) -> Self {
-        Self { name, max, refill, short_rest: 0, slot: None }
+        Self { name, max, refill, short_rest: 0, slot: None, is_charges: false }
     }
 
     pub(crate) fn of_slots(level: u8, max: i16) -> Self {
@@ -218,6 +224,8 @@ impl Profile {
             wears_magic_armour: false,
             worn: Vec::new(),
             class_features: Vec::new(),
+            adopted_spells: Vec::new(),
+            hit_dice: Vec::new(),
             casting: Locals::casting(0, 2),
             rolls_own_dice: false,
             attack: Vec::new(),

@@ -6,6 +6,7 @@ use super::Targets;
 use super::{Act, Combat, Context, Cost, Fault, Id, Kind, Locals, Nature, Payment, Usable};
 use crate::rules::Subject;
 use crate::rules::{Change, Consequence, Moment, Name, Quality, Reach, Step, TargetKind, Time};
+use crate::rules::{Trait, Variable};
 
 impl Combat {
     /// The act with all that it left open settled, unless it cannot be done.
@@ -28,6 +29,9 @@ impl Combat {
             return Err(Fault::CannotAttack);
         }
         act.usable.locals = self.locals_for(&act)?;
+        if self[act.actor].derived.qualities.has(Quality::NoComponents) {
+            act.usable = act.usable.without_components();
+        }
         if act.usable.kind == Kind::Spell && self.is_modified(act.actor, TargetKind::Duration) {
             act.is_extended =
                 self.has_change(TargetKind::Duration, &act.context(), &Change::Double);
@@ -43,6 +47,9 @@ impl Combat {
         }
         if act.usable.is_personal || !activity.harms && act.targets.is_empty() {
             act.targets = SmallVec::from_slice(&[act.actor]);
+        }
+        if act.targets.len() == 1 && activity.area.is_none() {
+            act.usable.tags |= Trait::Alone;
         }
         self.check_targets(&act)?;
         if activity.needs_amount() && act.payment == Payment::Full {
@@ -72,6 +79,9 @@ impl Combat {
             (_, Some(_)) => return Err(Fault::TakesNoSlot),
             (_, None) => locals.slot,
         };
+        if usable.keeps_choice && act.choice.is_some_and(|choice| Some(choice) != locals.choice) {
+            return Err(Fault::ChoiceIsMade);
+        }
         let choices = &usable.activity.choices;
         if act
             .choice
@@ -91,7 +101,7 @@ impl Combat {
 
     /// Whether it is a shape, a weapon or a spell that the act lets its player name.
     fn is_open_choice(&self, act: &Act, name: Name) -> bool {
-        let is_spell = || self.profile(act.actor).book.spells().get(name.text()).is_some();
+        let is_spell = || self.spell_called(Some(name), &act.context()).is_some();
         act.usable.activity.takes_spell && is_spell()
             || act.targets.iter().chain([&act.actor]).any(|who| {
                 self.form(*who, name).is_some()
@@ -128,7 +138,17 @@ impl Combat {
         const MOST_RAYS: i32 = 100;
         let more = match is_rays || !self.is_modified(act.actor, TargetKind::Targets) {
             true => 0,
-            false => self.adjusted(Default::default(), TargetKind::Targets, &act.context(), |_| {}),
+            false => {
+                let (mut about, activity) = (act.context(), act.usable.activity);
+                if own == 1 && activity.area.is_none() && !act.usable.is_personal {
+                    about.facts.tags |= Trait::OneTarget;
+                }
+                if matches!(&activity.reach, Reach::UpTo(most) if most.variables().any(|it| it == Variable::Slot))
+                {
+                    about.facts.tags |= Trait::MoreTargets;
+                }
+                self.adjusted(Default::default(), TargetKind::Targets, &about, |_| {})
+            }
         };
         (own + more).clamp(1, if is_rays { MOST_RAYS } else { i32::MAX }) as usize
     }
@@ -149,8 +169,8 @@ impl Combat {
         if let Some(most) = self.most_amount(act).filter(|most| act.usable.locals.amount > *most) {
             return Err(Fault::AmountTooHigh { most });
         }
-        let named = act.choice.filter(|_| act.usable.activity.takes_spell);
-        let spell = named.and_then(|name| self.profile(act.actor).book.spells().get(name.text()));
+        let spell = self
+            .spell_called(act.choice.filter(|_| act.usable.activity.takes_spell), &act.context());
         if let Some(spell) = spell.filter(|spell| spell.level > act.usable.locals.amount) {
             return Err(Fault::SlotTooLow { lowest: spell.level as u8 });
         }
@@ -212,6 +232,9 @@ impl Combat {
         let context = || {
             let mut context = Context { target: Some(target), ..act.context() };
             context.facts.action = None;
+            if act.targets.first() == Some(&target) && !act.lacks_first {
+                context.facts.tags |= Trait::First;
+            }
             context.locals.choice = act.choice_for(target).or(context.locals.choice);
             context
         };

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::SpellTime;
 use super::{D20Change, Locals, Term};
 use crate::engine::{Action, ActionKind, Fragment, Slots};
+use crate::rules::Components;
 use crate::rules::{
     Ability, Activity, Book, DamageType, Entry, Name, Roll, RollKind, Set, Spell, Step, Strike,
     Tags, Time, Trait,
@@ -29,9 +30,12 @@ pub(crate) struct Usable {
     pub spell: Option<SpellTime>,
     /// Whether its user is its only target.
     pub is_personal: bool,
+    /// Whether the choice in its locals is the only one.
+    pub keeps_choice: bool,
     /// What its targets must pass, beside what its activity asks.
     pub only: Option<&'static Requirement>,
-    pub is_from_item: bool,
+    /// The magic item that casts or does it.
+    pub item: Option<Name>,
     /// The action that alone can use it.
     pub only_through: Option<Name>,
     /// Its place among the weapons of the profile.
@@ -123,8 +127,9 @@ impl Usable {
             legendary: activity.legendary as u8,
             spell: None,
             is_personal: activity.is_personal,
+            keeps_choice: false,
             only: None,
-            is_from_item: false,
+            item: None,
             only_through: None,
             weapon: None,
             bare: None,
@@ -174,8 +179,23 @@ impl Usable {
         if let Some(spell) = &mut self.spell {
             spell.rounds = known.rounds.or(spell.rounds);
             spell.needs_concentration &= !known.drops_concentration;
+            if let Some(other) = known.during {
+                (spell.name, spell.needs_concentration) = (other, true);
+            }
         }
         self
+    }
+
+    /// The same thing as a magic item does it.
+    pub(crate) fn through_item(self, item: Name) -> Self {
+        let (tags, locals) =
+            (self.tags | Trait::Item | Trait::Magical, Locals { is_magical: true, ..self.locals });
+        Self { item: Some(item), tags, locals, ..self }
+    }
+
+    /// The same spell, neither spoken nor gestured.
+    pub(crate) fn without_components(self) -> Self {
+        Self { tags: self.tags.without(Components::default().0), ..self }
     }
 
     /// What its targets must pass.

@@ -268,6 +268,14 @@ impl Scene {
         if let Some(position) = turn.position {
             self.fight.now = Some(Turn { round: turn.round, turn: names[position].clone() });
         }
+        // Play may have moved a member.
+        let (lowest, highest) = Participant::INITIATIVE.into_inner();
+        for (id, name) in self.combat.order().iter().zip(&names).filter(|_| !self.is_narrow) {
+            let count = self.fight.member_mut(name).and_then(|member| member.initiative.as_mut());
+            count
+                .into_iter()
+                .for_each(|it| *it = self.combat[*id].initiative.clamp(lowest, highest));
+        }
         let was = self.fight.now.clone();
         change(&mut self.fight);
         let goes_on = self.fight.now == was;

@@ -82,7 +82,7 @@ fn changes_the_roll(combat: &Combat, offer: &Offer) -> Option<bool> {
                     offer.moment != Moment::FoeSpell
                         || offer.context.locals.slot >= if is_free { 1 } else { 2 }
                 }
-                Answer::Forgo { .. } | Answer::Redirect | Answer::Delay => false,
+                Answer::Forgo { .. } | Answer::Redirect { .. } | Answer::Delay => false,
                 Answer::Refund => return None,
             }),
             Step::After(Consequence::Apply { effect, .. })

@@ -72,10 +72,7 @@ impl Field {
 /// Whether `actor` leaves `target` for last: one who is asleep, banished, or its charmer.
 #[inline]
 pub(super) fn is_spared(combat: &Combat, actor: Id, target: Id) -> bool {
-    let charms =
-        |one: &ActiveEffect| one.conditions.has(Condition::Charmed) && one.source == Some(target);
-    combat[target].effects.iter().any(sets_aside)
-        || combat[actor].has(Condition::Charmed) && combat[actor].effects.iter().any(charms)
+    combat[target].effects.iter().any(sets_aside) || combat.must_spare(actor, target)
 }
 
 /// Whether it keeps its bearer out of the fight in a way that an attack would end or cannot pass.

@@ -110,6 +110,7 @@ impl Repertoire {
                 }
                 (_, Some(weapon)) => {
                     !(is_in_multiattack
+                        || weapon.tags.has(Trait::Hurled)
                         || profile.holds_shield && weapon.tags.has(Trait::TwoHanded))
                 }
                 (Kind::Common, _) => false,

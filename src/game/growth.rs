@@ -7,6 +7,7 @@ use super::words::list_line;
 use super::words::{last_word, listed, number};
 use super::workshop;
 use super::{Error, Game, Reply, Result, Told};
+use crate::character::Grant;
 use crate::character::{
     Character, Class, Detail, Field, Part, Pick, Recipe, Refusal, RulesYear, random_name,
 };
@@ -170,15 +171,7 @@ pub(super) fn execute(game: &mut Game, command: GrowthCommand) -> Result<Reply> 
             Ok(Reply::saying(format!("{told}\nIts entry is in {}.", saved.display())))
         }
         GrowthCommand::Outfit => outfit(game),
-        GrowthCommand::Take(names) => exchange(game, "take", names, |sheet, name| {
-            let exchange = sheet.take_named(name)?;
-            let told = |pick: &Pick| match sheet.numbers(pick).as_str() {
-                "" => format!("Took {pick}."),
-                numbers => format!("Took {pick}: {}.", numbers.trim_end_matches('.')),
-            };
-            let taken: Vec<_> = exchange.taken.iter().map(told).collect();
-            Ok(taken.join("\n") + &list_line("Dropped", &exchange.dropped))
-        }),
+        GrowthCommand::Take(names) => take(game, names),
         GrowthCommand::Drop(names) => exchange(game, "drop", names, |sheet, name| {
             let exchange = sheet.drop_named(name)?;
             Ok(list_line("Dropped", &exchange.dropped).trim_start().to_owned())
@@ -226,11 +219,36 @@ fn grow(
     Ok(message)
 }
 
+/// An item that is found with some of its charges has those rolled.
+fn take(game: &mut Game, names: Vec<String>) -> Result<Reply> {
+    let mut found = Vec::new();
+    for grant in game.growing().map(|sheet| sheet.charges_to_find(&names)).unwrap_or_default() {
+        let rolled = grant.feature.found.as_ref().map(|dice| game.roll_amount(dice.text()));
+        found.extend(rolled.transpose()?.map(|amount| (grant, amount.total())));
+    }
+    exchange(game, "take", names, move |sheet, name| {
+        let exchange = sheet.take_named(name)?;
+        let is_taken =
+            |grant: &Grant| grant.item.is_some_and(|it| exchange.taken.contains(&it.into()));
+        let own = found.iter().filter(|(grant, _)| is_taken(grant));
+        let charges =
+            Vec::from_iter(own.filter_map(|(grant, left)| sheet.find_charges(grant, *left)));
+        let told = |pick: &Pick| match sheet.numbers(pick).as_str() {
+            "" => format!("Took {pick}."),
+            numbers => format!("Took {pick}: {}.", numbers.trim_end_matches('.')),
+        };
+        let taken: Vec<_> = exchange.taken.iter().map(told).collect();
+        Ok(taken.join("\n")
+            + &list_line("Found with", &charges)
+            + &list_line("Dropped", &exchange.dropped))
+    })
+}
+
 fn exchange(
     game: &mut Game,
     verb: &str,
     names: Vec<String>,
-    exchange: fn(&mut Character, &str) -> Told,
+    exchange: impl Fn(&mut Character, &str) -> Told + 'static,
 ) -> Result<Reply> {
     if names.is_empty() {
         return Err(Error::Arguments);

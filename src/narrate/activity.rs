@@ -50,6 +50,7 @@ impl Describer<'_> {
             (!known.only.is_empty()).then(|| self.provided("only".into(), &known.only)),
             known.rounds.map(|rounds| format!("for {}", duration(rounds))),
             known.drops_concentration.then(|| "without concentration".into()),
+            known.during.map(|spell| format!("for as long as {spell}")),
         ];
         match listed(changes.into_iter().flatten(), ", ") {
             changes if changes.is_empty() => known.name.clone(),
@@ -148,6 +149,9 @@ impl Describer<'_> {
             None if activity.chooses_for_each => {
                 Some(format!("choose {} for each", either(&choices)))
             }
+            None if activity.keeps_choice => {
+                Some(format!("choose {} as it is cast", either(&choices)))
+            }
             None => Some(format!("choose {}", either(&choices))),
         };
         let notes = [
@@ -241,6 +245,13 @@ impl Describer<'_> {
             Moment::FoeTurnStart => "as a foe's turn starts".into(),
             Moment::AllyTurnStart => "as an ally's turn starts".into(),
             Moment::Healed => when("are healed"),
+            Moment::Healing => when("heal someone"),
+            Moment::Aided => when("are the target of any help"),
+            Moment::SpendingCharges => when("spend the charges of a magic item"),
+            Moment::AllyMiss => "when an ally misses".into(),
+            Moment::AllyDropping => "when an ally would drop to 0 HP".into(),
+            Moment::AllyFailedCheck => "when an ally fails a check".into(),
+            Moment::FoeSaved => "when a foe makes a save".into(),
             Moment::Initiative => "on rolling initiative".into(),
             Moment::Rest => "after a rest".into(),
             Moment::ShortRest => "after a short rest".into(),

@@ -22,8 +22,13 @@ impl Describer<'_> {
             Answer::Forgo { dice: 1, of } => format!("costs one die of {}", spaced(*of)),
             Answer::Forgo { dice, of } => format!("costs {dice} dice of {}", spaced(*of)),
             Answer::Twenty => "the d20 counts as a 20".into(),
-            Answer::Redirect => format!("it goes to {} instead", self.target.name()),
-            Answer::Refund => "the spell's slot is not spent".into(),
+            Answer::Redirect { is_seized: false } => {
+                format!("it goes to {} instead", self.target.name())
+            }
+            Answer::Redirect { .. } => {
+                format!("it goes to {} instead, as {} own", self.target.name(), self.own.whose())
+            }
+            Answer::Refund => "what it costs is not spent".into(),
             Answer::Cancel => "that has no effect".into(),
             Answer::Delay => "the spell is lost unless the next turn's action finishes it".into(),
         }
@@ -155,6 +160,12 @@ impl Describer<'_> {
             }
             Consequence::Switch(name) => format!("turns on {}", spaced(*name)),
             Consequence::Destroy => "the item is destroyed".into(),
+            Consequence::Take(name) => format!("{} sheet gains {name}", target.whose()),
+            Consequence::HitDie => target.does("spend a hit die to heal"),
+            Consequence::Initiative(change) => {
+                format!("+{} to {} initiative", self.formula(change), target.whose())
+                    .replace("+-", "-")
+            }
             Consequence::Proof => "safe from it for a day".into(),
             Consequence::Then { whom: Subject::Target, steps } => self.branch("then ", steps),
             Consequence::Then { whom, steps } => {
@@ -188,7 +199,7 @@ impl Describer<'_> {
                 self.own.does(&format!("{verb} {amount} {counter}"))
             }
             Consequence::Use(other) => self.own.does(&format!("use {}", spaced(*other))),
-            Consequence::ExtraTurn => "a new turn begins".into(),
+
             Consequence::ExtraAction => "one more action this turn".into(),
             Consequence::Note(text) => text.clone(),
         }

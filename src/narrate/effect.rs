@@ -344,6 +344,7 @@ impl Describer<'_> {
             Ending::Spell => own.does("cast a spell"),
             Ending::Recast => "it is cast again".into(),
             Ending::Harm => own.does("deal damage"),
+            Ending::ItemGone => "the item is taken off".into(),
             Ending::Armour => own.does("put on armour"),
             Ending::Hostile => own.does("turn a spell or any harm on a foe"),
             Ending::Meddling => own.does("affect anyone else"),

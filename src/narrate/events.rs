@@ -208,7 +208,7 @@ impl Narrator {
             Event::Judged { .. }
             | Event::Changed { .. }
             | Event::Helped { .. }
-            | Event::Item { .. } => return,
+            | Event::Sheet { .. } => return,
         };
         self.lines.push(Line::Plain(Some(about), sentence));
     }
@@ -306,6 +306,7 @@ fn blocked(target: Name, why: Blocked) -> String {
         }
         Blocked::Unfit(action) => format!("{action} cannot affect {target}."),
         Blocked::Cancelled(cause) => format!("{} stops it.", capitalised(cause.text())),
+        Blocked::NoStabilising => format!("{target} cannot be stabilised now."),
         Blocked::NoHealing(cause) => format!("{target} cannot regain hit points: {cause}."),
     }
 }
@@ -341,6 +342,7 @@ fn irregular(why: Irregularity) -> String {
             };
             format!("can {verb} {quality} now")
         }
+        Irregularity::HarmsCharmer(charmer) => format!("is charmed, and cannot harm {charmer}"),
         Irregularity::MarkMoved(mark) => {
             format!("can move {mark} only once its bearer has dropped")
         }

@@ -31,10 +31,20 @@ impl Describer<'_> {
             Quality::KeepsType => "its own type of creature".into(),
             Quality::LendsNoSpellcasting => "none of that shape's spells with slots".into(),
             Quality::Decoys => "a double is lost if it fails a save against damage".into(),
+            Quality::SparesSource => format!("no harming {}", self.source.name()),
+            Quality::NoStabilising => "no becoming stable".into(),
+            Quality::NoComponents => "spells need no words or gestures".into(),
+            Quality::KeepsTurn => "another turn in a row for each of the count".into(),
+            Quality::Away => "out of the fight".into(),
+            Quality::InBody => "the HP of the marked one".into(),
+            Quality::BearerOnly => "that spell can have no other target".into(),
+            Quality::Shape if effect.is(Quality::InBody) => "the numbers of the marked one".into(),
             Quality::NoHarm => "no harming anyone".into(),
             Quality::ReactionEachTurn => "a reaction in every turn".into(),
             Quality::HoldsSpell => {
-                format!("{} can be cast once, for no slot", self.chosen("spell"))
+                let spell =
+                    effect.held_spell.map_or_else(|| self.chosen("spell"), |it| it.to_string());
+                format!("{spell} can be cast once, for no slot")
             }
             Quality::Sealed | Quality::SealedInward => {
                 let way = if quality == Quality::Sealed { "in or out" } else { "in" };

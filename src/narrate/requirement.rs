@@ -2,6 +2,7 @@
 
 use super::{Describer, Party, dice_and_kind, either, factored, listed, spaced};
 use crate::engine::NoNames;
+use crate::rules::TestGroup;
 use crate::rules::Wording;
 use crate::rules::{
     Condition, Formula, Name, Quantity, Requirement, Size, State, Subject, Tag, Test, Trait,
@@ -122,6 +123,10 @@ impl Describer<'_> {
             OwnSize => format!("{own} size"),
             ChosenLevel => "the chosen spell's level".into(),
             Round => "the round".into(),
+            TopSlot => format!("{own} highest slot"),
+            HitDie => format!("{its} hit die"),
+            HitDiceLeft => format!("the number of {own} hit dice"),
+            TargetSpeed => format!("{its} speed"),
             SpellLevel => "that spell's own level".into(),
             Own(quantity, name) | Targets(quantity, name) => {
                 let whose = if matches!(variable, Own(..)) { &own } else { its };
@@ -198,7 +203,8 @@ impl Describer<'_> {
     pub(super) fn still_open(&self, requirement: &Requirement) -> Option<Requirement> {
         let mut open = Vec::new();
         for group in &requirement.0 {
-            let mut group = group.clone();
+            let Some(premise) = self.still_open(&group.premise) else { continue };
+            let mut group = TestGroup { premise, ..group.clone() };
             let passes = group.tests.iter().any(|test| self.outcome(test) == Some(true));
             group.tests.retain(|test| self.outcome(test).is_none());
             match passes || group.tests.is_empty() {
@@ -244,6 +250,20 @@ impl Describer<'_> {
             }
             Test::State(State::QuickChoice) => {
                 return Claim::That("the chosen spell is one of one action".into());
+            }
+            Test::State(State::ReactionChoice) => {
+                return Claim::That("the chosen spell is a reaction".into());
+            }
+            Test::State(State::ThisItem) => return Claim::Roll("from this item".into()),
+            Test::State(State::OwnTurn) => {
+                return Claim::That(format!("it is {} turn", party.whose()));
+            }
+            Test::State(State::StandIn) => "a bare armour class".into(),
+            Test::OnList(Some(class)) => {
+                return Claim::Roll(format!("by {} spell", with_article(class.text())));
+            }
+            Test::OnList(None) => {
+                return Claim::Roll(format!("by a spell of {} class", self.own.whose()));
             }
             Test::State(State::Down) => "at 0 HP".into(),
             Test::State(State::Still) => "unable to move".into(),
@@ -317,6 +337,13 @@ impl Describer<'_> {
     fn demands(&self, requirement: &Requirement) -> (String, String) {
         let (mut of_roll, mut clauses) = (Vec::new(), Vec::<(Option<Party>, String)>::new());
         for group in &requirement.0 {
+            if !group.premise.is_empty() {
+                let demand = TestGroup { premise: Requirement::default(), ..group.clone() };
+                let [demand, premise] =
+                    [&Requirement(vec![demand]), &group.premise].map(|it| self.requirement(it));
+                clauses.push((None, format!("{demand} (where {premise})")));
+                continue;
+            }
             let party = self.party(group.subject);
             let mut sorts: [Vec<String>; 4] = Default::default();
             for test in &group.tests {
@@ -410,6 +437,9 @@ fn fact(tag: Tag) -> String {
         Tag::Trait(Trait::OneAction) => "that takes an action".into(),
         Tag::Trait(Trait::Expired) => "by running its full time".into(),
         Tag::Trait(Trait::Attack) => "from an attack".into(),
+        Tag::Trait(Trait::Hurled) => "with a thrown melee weapon".into(),
+        Tag::Trait(Trait::WithSlot) => "with a spell slot".into(),
+        Tag::Trait(Trait::Alone) => "at one target alone".into(),
         Tag::Trait(Trait::Area) => "in an area".into(),
         Tag::Trait(Trait::Item) => "from a magic item".into(),
         Tag::Trait(Trait::Teleport) => "by teleporting".into(),

@@ -64,7 +64,7 @@ pub(crate) enum Refusal {
     NotCounted(String),
     #[error("{0} needs no attunement")]
     NeedsNoAttunement(String),
-    #[error("three items are attuned already: {0}; /unattune one first")]
+    #[error("no more items can be attuned beside {0}; /unattune one first")]
     FullyAttuned(String),
     #[error("{0} comes with a feature, and goes only with it")]
     Granted(String),
@@ -112,6 +112,10 @@ pub(crate) enum Refusal {
     RepeatedTarget(String),
     #[error("{0} takes one choice for all its targets")]
     OneChoice(String),
+    #[error("{0} keeps the choice that it was cast with")]
+    ChoiceIsMade(String),
+    #[error("{0} is no ritual")]
+    NoRitual(String),
     #[error("{0} takes no weapon")]
     TakesNoWeapon(String),
     #[error("no slot of level {0} has been spent")]

@@ -8,6 +8,8 @@ pub(crate) struct Facts {
     /// The action or spell that the roll is for.
     pub action: Option<Name>,
     pub weapon: Option<Name>,
+    /// The magic item that casts or does it.
+    pub item: Option<Name>,
 }
 
 impl Facts {

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 
 use super::KnownSpell;
+use super::Trait;
 use super::from_text::from_text;
 use super::input::choices;
 use super::read::{self, Level, Scores};
@@ -58,6 +59,10 @@ pub(crate) struct Feature {
     pub short_rest: Amount,
     /// The attacks in one action.
     pub attacks: Amount,
+    /// What must be true of a weapon for it to make those beyond the first.
+    pub attacks_with: Option<Trait>,
+    /// How many more magic items can be attuned.
+    pub attunements: Amount,
     pub scores: Scores,
     /// Categories of armour and weapons, and single weapons.
     pub training: Vec<String>,
@@ -95,6 +100,14 @@ pub(crate) struct Feature {
     pub attune_by: Vec<String>,
     /// Another weapon, whose training and finesse its own has too.
     pub handles_like: Option<String>,
+    /// Properties that its weapon has beside the usual ones.
+    pub properties: Vec<Trait>,
+    /// Of a power: whether it works without attunement too.
+    pub unattuned: bool,
+    /// Whether a sheet may have more than one, each with its `uses`.
+    pub several: bool,
+    /// The charges that it has when it is taken, if not all.
+    pub found: Option<Formula>,
     /// Whether only the end of a curse ends the attunement.
     pub cursed: bool,
     /// Whether each use takes one of the item away.
@@ -207,6 +220,9 @@ pub(crate) struct Choice {
     /// Names, groups of feats, or classes with spell lists. Without any, all of the kind will do.
     #[serde(default)]
     pub from: Vec<String>,
+    /// Further groups of feats that will do, though no generated character takes them here.
+    #[serde(default)]
+    pub also: Vec<String>,
     /// Without it, a spell is of any level that its class has slots for.
     #[serde(default, deserialize_with = "read::some_within::<1, 9, _>")]
     pub spell_level: Option<i32>,
@@ -226,6 +242,14 @@ impl Choice {
     /// Any one thing of a kind.
     pub(crate) const fn any(kind: PickKind) -> Self {
         let (spell_level, each, highest) = (None, None, None);
-        Self { kind, count: Amount::Fixed(1), from: Vec::new(), spell_level, each, highest }
+        Self {
+            kind,
+            count: Amount::Fixed(1),
+            from: Vec::new(),
+            also: Vec::new(),
+            spell_level,
+            each,
+            highest,
+        }
     }
 }

@@ -88,12 +88,14 @@ impl Armour {
 
 choices! {
     /// What armour can cost its wearer.
-    pub(crate) enum Drawback as "drawback of armour" {
+    pub(crate) enum Drawback as "drawback" {
         /// Speed, for one who is too weak.
         Strength = "strength",
         /// The armour's own effect, which is noise.
         Stealth = "stealth",
         Training = "training",
+        /// Of any magic item: that it is only for some to attune to.
+        Attunement = "attunement",
     }
 }
 

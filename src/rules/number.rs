@@ -46,6 +46,12 @@ pub(crate) enum Variable {
     SpellLevel,
     /// The level of the spell that the player has named.
     ChosenLevel,
+    /// The level of the user's highest slot, spent or not.
+    TopSlot,
+    /// The sides of the target's largest hit die.
+    HitDie,
+    HitDiceLeft,
+    TargetSpeed,
     /// Something about the user's counter or effect of this name.
     Own(Quantity, Name),
     Targets(Quantity, Name),
@@ -76,7 +82,7 @@ impl Quantity {
 }
 
 impl Variable {
-    pub(crate) const WORDS: [(&str, Self); 28] = [
+    pub(crate) const WORDS: [(&str, Self); 32] = [
         ("prof", Self::Proficiency),
         ("level", Self::Level),
         ("tier", Self::Tier),
@@ -105,6 +111,10 @@ impl Variable {
         ("self_size", Self::OwnSize),
         ("spell_level", Self::SpellLevel),
         ("chosen_level", Self::ChosenLevel),
+        ("top_slot", Self::TopSlot),
+        ("hit_die", Self::HitDie),
+        ("hit_dice_left", Self::HitDiceLeft),
+        ("target_speed", Self::TargetSpeed),
     ];
 
     /// By its name in lower case.
@@ -143,6 +153,10 @@ impl Variable {
                     | Round
                     | SpellLevel
                     | ChosenLevel
+                    | TopSlot
+                    | HitDie
+                    | HitDiceLeft
+                    | TargetSpeed
                     | Own(..)
                     | Targets(..)
             )

@@ -120,6 +120,7 @@ impl References for Feature {
         among("spell", self.spells.at(TOP_LEVEL), || book.spells().names())?;
         among("spell or class", &self.widens, || spell_lists(book))?;
         self.regains.check(book)?;
+        self.found.check(book)?;
         among("class, species or item", &self.attune_by, || {
             let families = book.species().iter().flat_map(|one| &one.family).map(String::as_str);
             [

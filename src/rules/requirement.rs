@@ -15,6 +15,8 @@ pub(crate) struct TestGroup {
     pub subject: Subject,
     pub is_negated: bool,
     pub tests: Vec<Test>,
+    /// Where this does not hold, the group asks nothing.
+    pub premise: Requirement,
 }
 
 /// Whom a step or a test is about.
@@ -53,6 +55,8 @@ pub(crate) enum Test {
     Has(Name),
     /// Only what the roll is for.
     By(Name),
+    /// The spell in question is on the list of this class, or else of any of the creature's.
+    OnList(Option<Name>),
     /// True unless it comes to 0.
     Compared(Formula),
 }
@@ -77,6 +81,13 @@ choices! {
         ByChoice = "by-choice",
         /// The spell that the player named takes an action.
         QuickChoice = "one-action-choice",
+        ReactionChoice = "reaction-choice",
+        /// The roll is for what the item of this effect casts or does.
+        ThisItem = "this-item",
+        /// It is its turn, or there are no turns for it.
+        OwnTurn = "own-turn",
+        /// It is a bare armour class.
+        StandIn = "stand-in",
         Wakeable = "wakeable",
         Rescuable = "rescuable",
         /// It has had no turn in this fight.
@@ -89,6 +100,10 @@ choices! {
 }
 
 impl TestGroup {
+    fn of(tests: Vec<Test>) -> Self {
+        Self { subject: Subject::Target, is_negated: false, tests, premise: Requirement::default() }
+    }
+
     #[inline]
     pub(crate) fn holds(&self, passes: impl FnMut(&Test) -> bool) -> bool {
         self.tests.iter().any(passes) != self.is_negated
@@ -102,7 +117,10 @@ impl Requirement {
     }
 
     pub(crate) fn tests(&self) -> impl Iterator<Item = &Test> {
-        self.0.iter().flat_map(|group| &group.tests)
+        self.0
+            .iter()
+            .flat_map(|group| group.premise.0.iter().chain([group]))
+            .flat_map(|it| &it.tests)
     }
 
     /// In the test `of_moment`, words about the roll must all be true unless `or` joins them.
@@ -110,8 +128,7 @@ impl Requirement {
         let (text, mut groups) = (text.to_lowercase(), Vec::new());
         for phrase in words(&text).split(|word| *word == "and").filter(|phrase| !phrase.is_empty())
         {
-            let mut group =
-                TestGroup { subject: Subject::Target, is_negated: false, tests: Vec::new() };
+            let mut group = TestGroup::of(Vec::new());
             let mut rest = phrase.iter().copied();
             while let Some(word) = rest.next() {
                 match word {
@@ -132,11 +149,7 @@ impl Requirement {
             }
             if of_moment && !group.is_negated && !phrase.contains(&"or") {
                 let facts = group.tests.extract_if(.., |test| matches!(test, Test::Fact(_)));
-                groups.extend(facts.map(|fact| TestGroup {
-                    subject: Subject::Target,
-                    is_negated: false,
-                    tests: vec![fact],
-                }));
+                groups.extend(facts.map(|fact| TestGroup::of(vec![fact])));
             }
             groups.extend((!group.tests.is_empty()).then_some(group));
         }
@@ -165,6 +178,8 @@ impl Test {
             Self::Has(Name::of(name))
         } else if let Some(name) = word.strip_prefix("by-").filter(|name| *name != "choice") {
             Self::By(Name::of(name))
+        } else if let Some(class) = word.strip_suffix("-spell") {
+            Self::OnList((class != "listed").then(|| Name::of(class)))
         } else if let Some(size) = Size::lookup(word) {
             Self::Size(size, size)
         } else if let Some(kind) = CreatureType::lookup(word) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-/// An enum of at most 32 variants.
+/// An enum of at most 64 variants.
 pub(crate) trait Listed: Copy + 'static {
     const VARIANTS: &'static [Self];
     fn index(self) -> usize;

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use super::Name;
 use super::Requirement;
 use super::from_text::from_text;
 use super::read::{self};
@@ -52,6 +53,8 @@ pub(crate) struct KnownSpell {
     /// Where it does not last as long as the book's.
     pub rounds: Option<i32>,
     pub drops_concentration: bool,
+    /// The spell whose concentration it hangs on, in place of its own.
+    pub during: Option<Name>,
     pub time: Option<Time>,
     /// What its targets must pass as well.
     pub only: Requirement,
@@ -65,6 +68,9 @@ impl FromStr for KnownSpell {
     fn from_str(text: &str) -> Result<Self, Refusal> {
         let (text, only) = text.split_once(" only ").unwrap_or((text, ""));
         let only = Requirement::read(only, false, &mut Reader::default())?;
+        let (text, during) = text
+            .split_once(" during ")
+            .map_or((text, None), |(text, spell)| (text, Some(Name::lower(spell))));
         let mut words = Vec::from_iter(text.split_whitespace());
         let mut take = |phrase: &[&str]| {
             let place = words.windows(phrase.len()).position(|run| run == phrase);
@@ -93,6 +99,7 @@ impl FromStr for KnownSpell {
             is_personal,
             rounds,
             drops_concentration,
+            during,
             time,
             only,
         })

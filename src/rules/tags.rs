@@ -64,6 +64,18 @@ choices! {
         Expired = "expired",
         /// Healing from hit dice.
         HitDice = "hit-dice",
+        /// A melee weapon that is thrown, which makes its attack a ranged one.
+        Hurled = "hurled",
+        /// A weapon whose mastery its wielder has.
+        Mastered = "mastered",
+        /// What a spell slot pays for.
+        WithSlot = "with-slot",
+        /// An act at one target, and in no area.
+        Alone = "alone",
+        /// A spell that can have no second target.
+        OneTarget = "one-target",
+        /// A spell that has more targets with a higher slot.
+        MoreTargets = "more-targets",
         Magical = "magical",
         Silvered = "silvered",
         Adamantine = "adamantine",
@@ -120,14 +132,14 @@ impl Tag {
             Self::Ability(ability) => ability as u32,
             Self::Skill(skill) => 6 + skill as u32,
             Self::Trait(property) => 24 + property as u32,
-            Self::School(school) => 72 + school as u32,
-            Self::Damage(kind) => 80 + kind as u32,
-            Self::Condition(condition) => 96 + condition as u32,
+            Self::School(school) => 88 + school as u32,
+            Self::Damage(kind) => 96 + kind as u32,
+            Self::Condition(condition) => 112 + condition as u32,
         }
     }
 }
 
-const _: () = assert!(24 + Trait::ALL.len() <= 72, "the bits of traits and schools overlap");
+const _: () = assert!(24 + Trait::ALL.len() <= 88, "the bits of traits and schools overlap");
 
 macro_rules! into_tags {
     ($($variant:ident($kind:ty)),+) => {$(
@@ -161,7 +173,7 @@ impl From<Tag> for Tags {
 
 impl Tags {
     const ABILITIES: u128 = (1 << 6) - 1;
-    const DAMAGE_TYPES: u128 = ((1 << 16) - 1) << 80;
+    const DAMAGE_TYPES: u128 = ((1 << 16) - 1) << 96;
 
     /// Whether every one of `wanted` is here.
     #[inline]

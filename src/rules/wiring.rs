@@ -11,7 +11,7 @@ use super::{
 type Checked = Result<(), Refusal>;
 
 /// Words that mean something without any entry of their name.
-const WORDS: [&str; 18] = [
+const WORDS: [&str; 17] = [
     "choice",
     "this",
     "drained",
@@ -29,7 +29,6 @@ const WORDS: [&str; 18] = [
     "attack",
     "multiattack",
     "pact slot",
-    "hit dice",
 ];
 
 /// The names that the effects and activities of one entry use, and those that they give.
@@ -59,7 +58,7 @@ impl<'e> Wiring<'e> {
             }
         }
         self.formulas.extend(&effect.charges);
-        self.wanted.extend(&effect.keeps);
+        self.wanted.extend(effect.keeps.iter().chain(&effect.held_spell));
         self.formulas.extend(effect.told.iter().flat_map(Wording::formulas));
         self.requirement(&effect.seal);
         self.give(effect.grants.iter().map(|(name, _)| name.text()));
@@ -126,9 +125,11 @@ impl<'e> Wiring<'e> {
     fn requirement(&mut self, requirement: &'e Requirement) {
         for test in requirement.tests() {
             match test {
-                Test::Named(name) | Test::Has(name) | Test::By(name) | Test::Chosen(name) => {
-                    self.wanted.push(*name)
-                }
+                Test::Named(name)
+                | Test::Has(name)
+                | Test::By(name)
+                | Test::Chosen(name)
+                | Test::OnList(Some(name)) => self.wanted.push(*name),
                 Test::Compared(formula) => {
                     self.formulas.push(formula);
                     self.constants.push(formula);
@@ -225,6 +226,7 @@ impl Book {
             || self.armour().get(name).is_some()
             || self.spells().get(name).is_some()
             || self.species().get(name).is_some()
+            || self.classes().get(name).is_some()
             || self.monsters().get(name).is_some()
             || [Self::conditions, Self::effects, Self::actions, Self::masteries, Self::feats]
                 .iter()

@@ -42,6 +42,7 @@ pub(crate) fn refusal_of(fault: Fault, combat: &Combat, act: &Act) -> Refusal {
                 listed(act.usable.demands().map(|only| describer.requirement(only)), " and ");
             Refusal::Unfit { what, target: combat.own_profile(target).name.to_string(), wanted }
         }
+        Fault::ChoiceIsMade => Refusal::ChoiceIsMade(what),
         Fault::UnknownChoice => {
             let choices =
                 Vec::from_iter(act.usable.activity.choices.iter().map(|choice| choice.text()));

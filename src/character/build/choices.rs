@@ -41,6 +41,11 @@ impl Question {
         self.from.contains(&key(name))
     }
 
+    /// Whether a feat will do, though it is not what the choice is for.
+    pub(super) fn tolerates(&self, feat: &Feature) -> bool {
+        self.choice.also.iter().any(|group| key(group) == key(feat.group()))
+    }
+
     fn lists_spell(&self, spell: &Entry<Spell>) -> bool {
         self.from.is_empty()
             || spell.classes.iter().any(|class| self.lists(class))
@@ -277,7 +282,9 @@ pub(in crate::character) fn answers(sheet: &Character, pick: &Pick, question: &Q
         (PickKind::Feat, _) => {
             book.feats().get(name).is_some_and(|feat| match &question.from[..] {
                 [] => feat.class.is_none(),
-                _ => question.lists(feat.group()) || question.lists(name),
+                _ => {
+                    question.lists(feat.group()) || question.lists(name) || question.tolerates(feat)
+                }
             })
         }
         (PickKind::Subclass, _) => {

@@ -5,6 +5,7 @@ use super::super::{Ability, Character, Class};
 use super::items;
 use crate::character::spells;
 use crate::engine::Scope;
+use crate::rules::Name;
 use crate::rules::{
     Amount, Book, Entry, Feature, MagicItem, PickKind, Subclass, Table, Variable, WithNumbers, key,
 };
@@ -35,6 +36,11 @@ impl Grant {
     pub(crate) fn counter(&self) -> Option<String> {
         let own = || (self.feature.uses.is_some() || self.feature.consumable).then_some(self.name);
         self.feature.counter.as_deref().or_else(own).map(str::to_lowercase)
+    }
+
+    /// What the magic item goes by that it is, or is a power of.
+    pub(crate) fn item_name(&self) -> Option<Name> {
+        self.item.map(|_| Name::lower(self.owner))
     }
 
     /// Itself, and then its powers.
@@ -108,7 +114,16 @@ impl Character {
     /// With the magic items that work, and the further things that all let it do or switch.
     pub(crate) fn grants_and_powers(&self) -> Vec<Grant> {
         let items = items::working_items(self).map(|item| self.item_grant(item));
-        self.grants().into_iter().chain(items).flat_map(Grant::with_powers).collect()
+        let idle = self.items().filter(|(own, item)| item.entry.attune && !own.is_attuned);
+        let unattuned = idle
+            .flat_map(|(_, item)| self.item_grant(item).with_powers())
+            .filter(|power| power.feature.unattuned);
+        self.grants()
+            .into_iter()
+            .chain(items)
+            .flat_map(Grant::with_powers)
+            .chain(unattuned)
+            .collect()
     }
 
     /// The value of `scale` in a feature's formulas.

@@ -3,7 +3,10 @@
 use super::super::Possession;
 use super::super::{Character, Refusal};
 use super::{Exchange, Grant, Part, Pick};
+use crate::character::Counter;
+use crate::rules::Ending;
 use crate::rules::Feature;
+use crate::rules::Rest;
 use crate::rules::input::within;
 use crate::rules::{Drawback, Formula, ItemBase, MagicItem, Name, PickKind, constant, key};
 
@@ -111,7 +114,7 @@ impl Character {
     /// It is attuned if there is room. One that another has displaced is taken up again.
     pub(crate) fn take_item(&mut self, item: MagicItem, count: i64) -> Result<(), Refusal> {
         let had = self.possession(item).cloned();
-        let count = match (item.entry.consumable, &had) {
+        let count = match (item.entry.consumable || item.entry.several, &had) {
             (true, _) => {
                 let had = had.as_ref().map_or(0, |own| own.count);
                 let count = had + within("the count", count, 1..=Possession::MOST)?;
@@ -123,7 +126,7 @@ impl Character {
             }
             (false, _) => 1,
         };
-        let has_room = item.entry.attune && attuned(self).len() < Possession::MOST_ATTUNED;
+        let has_room = item.entry.attune && attuned(self).len() < most_attuned(self);
         let is_attuned = had.map_or(has_room, |own| own.is_attuned);
         self.rebuild(|sheet| {
             sheet.data.build.items.retain(|own| !own.is(item));
@@ -164,7 +167,7 @@ impl Character {
         if !item.entry.attune {
             return Err(Refusal::NeedsNoAttunement(title));
         }
-        if is_attuned && !attuned.contains(&title) && attuned.len() >= Possession::MOST_ATTUNED {
+        if is_attuned && !attuned.contains(&title) && attuned.len() >= most_attuned(self) {
             return Err(Refusal::FullyAttuned(crate::text::english::joined(&attuned)));
         }
         losing_switches(self, |sheet| {
@@ -172,6 +175,24 @@ impl Character {
             own.for_each(|own| own.is_attuned = is_attuned);
         });
         Ok(item)
+    }
+
+    /// The charges to roll for the items that taking `names` would bring.
+    pub(crate) fn charges_to_find(&self, names: &[String]) -> Vec<Grant> {
+        let mut later = self.clone();
+        names.iter().for_each(|name| drop(later.take_named(name)));
+        let new = later.items().map(|(_, item)| item).filter(|it| self.possession(*it).is_none());
+        let grants = new.flat_map(|item| later.item_grant(item).with_powers());
+        grants.filter(|grant| grant.feature.found.is_some()).collect()
+    }
+
+    /// Leaves so many of the uses of an item or a power, and returns its counter.
+    pub(crate) fn find_charges(&mut self, grant: &Grant, rolled: i64) -> Option<Counter> {
+        let (name, max) = (grant.counter()?, self.amount(grant, grant.feature.uses.as_ref()?));
+        let counter =
+            Counter::new(&name, None, max.into(), Rest::Long).ok()?.with_left(Some(rolled));
+        self.state.spent.extend((counter.current < max).then_some((name, max - counter.current)));
+        Some(counter)
     }
 
     /// What is to be rolled after a long rest.
@@ -190,7 +211,7 @@ impl Character {
     }
 
     /// What brings a counter back, as in `long rest` or `1d6 + 1 a long rest`.
-    pub(crate) fn refilled_by(&self, counter: &super::super::Counter) -> Option<String> {
+    pub(crate) fn refilled_by(&self, counter: &Counter) -> Option<String> {
         let is_own = self.data.counters.named(&counter.name).is_some();
         match slow_counters(self).iter().find(|(name, _)| *name == counter.name && !is_own) {
             Some((_, formula)) => (!is_never(formula)).then(|| format!("long rest, by {formula}")),
@@ -226,18 +247,23 @@ pub(in crate::character) fn is_spared(
     })
 }
 
-/// Makes a change, after which what it took the switch of is off.
+/// Makes a change, after which what it took the switch of is off, and so is what lasts only while
+/// an item is worn that it took away.
 fn losing_switches(character: &mut Character, change: impl FnOnce(&mut Character)) {
-    let names = |sheet: &Character| {
-        Vec::from_iter(sheet.switchable_features().iter().map(|grant| key(grant.name)))
-    };
+    let keys = |grants: Vec<Grant>| Vec::from_iter(grants.iter().map(|grant| key(grant.name)));
+    let names =
+        |sheet: &Character| [sheet.switchable_features(), sheet.grants_and_powers()].map(keys);
     character.rebuild(|sheet| {
         let before = names(sheet);
         change(sheet);
         let (after, effects) = (names(sheet), std::mem::take(&mut sheet.state.effects));
         for effect in effects.iter() {
             let name = key(effect.title());
-            if effect.own.is_some() || !before.contains(&name) || after.contains(&name) {
+            let is_worn =
+                effect.cause.iter().any(|it| it.does.endings.events.has(Ending::ItemGone));
+            let [had, has] =
+                [&before, &after].map(|names| names[usize::from(is_worn)].contains(&name));
+            if effect.own.is_some() || !had || has {
                 sheet.state.effects.put(effect.clone());
             }
         }
@@ -258,6 +284,11 @@ pub(in crate::character) fn counted_by(sheet: &Character, counter: &str) -> Opti
 /// Returns whether the counter is that of a consumable, of which so many are then left.
 pub(in crate::character) fn use_up(sheet: &mut Character, counter: &str, left: i32) -> bool {
     counted_by(sheet, counter).map(|item| leave_items(sheet, item, left)).is_some()
+}
+
+fn most_attuned(sheet: &Character) -> usize {
+    let more = sheet.grants().into_iter().map(|it| sheet.amount(&it, &it.feature.attunements));
+    Possession::MOST_ATTUNED + more.sum::<i32>() as usize
 }
 
 fn attuned(sheet: &Character) -> Vec<String> {
@@ -281,6 +312,7 @@ fn may_attune(sheet: &Character, item: MagicItem) -> bool {
     let casts = |grant: &Grant| grant.item.is_none() && grant.feature.gives_spells();
     own.extend(sheet.grants().iter().any(casts).then(|| Feature::SPELLCASTER.to_owned()));
     item.entry.attune_by.is_empty()
+        || sheet.grants().iter().any(|it| it.feature.waives.contains(&Drawback::Attunement))
         || item.entry.attune_by.iter().any(|name| own.contains(&key(name)))
 }
 
@@ -293,8 +325,8 @@ pub(super) fn item_advice(sheet: &Character) -> Vec<String> {
     for (own, item) in sheet.items() {
         let typed = item.to_string().to_lowercase();
         if item.entry.attune && !own.is_attuned {
-            let first = match attuned(sheet).len() >= Possession::MOST_ATTUNED {
-                true => "three others are; /unattune one, then ",
+            let first = match attuned(sheet).len() >= most_attuned(sheet) {
+                true => "no more can be; /unattune one, then ",
                 false => "",
             };
             notes.push(format!("{item} has no magic until it is attuned: {first}/attune {typed}."));

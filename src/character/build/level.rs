@@ -77,11 +77,17 @@ impl Character {
         Ok(Growth { hitpoints: self.hitpoints() - hitpoints, features, spells })
     }
 
-    /// The sides of the hit dice that are left. The largest are spent first.
-    pub(crate) fn hit_dice(&self) -> Vec<i32> {
+    /// The sides of all its hit dice, the largest first.
+    pub(in crate::character) fn all_hit_dice(&self) -> Vec<i32> {
         let classes = (1..=self.data.level).filter_map(|level| self.class_at(level));
         let mut dice: Vec<_> = classes.map(Class::hit_die).collect();
         dice.sort_by_key(|sides| -sides);
+        dice
+    }
+
+    /// The sides of the hit dice that are left. The largest are spent first.
+    pub(crate) fn hit_dice(&self) -> Vec<i32> {
+        let mut dice = self.all_hit_dice();
         dice.split_off((self.state.hit_dice_spent as usize).min(dice.len()))
     }
 

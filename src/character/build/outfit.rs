@@ -215,6 +215,9 @@ fn answer(sheet: &mut Character, mut question: Question, random: &mut impl Rando
         return take_kit(sheet, random);
     }
     let mut options: Vec<_> = choices::options(sheet, &question).collect();
+    options.retain(|pick| {
+        sheet.book().feats().get(&pick.name).is_none_or(|it| !question.tolerates(it))
+    });
     let answered = question.answers.len();
     // A feat may ask questions of its own, which bear on the next feat.
     for _ in 0..if kind == PickKind::Feat { 1 } else { question.left() } {

@@ -180,11 +180,7 @@ pub(crate) fn restore_effects(
         // A spell that is only switched on is its caster's own while that concentrates on it.
         active.needs_concentration |= effect.cause.is_none() && Some(active.name) == spell;
         if active.effect.is_shape() {
-            active
-                .locals
-                .choice
-                .into_iter()
-                .for_each(|beast| _ = combat.learn_form(who, beast, active.effect));
+            combat.prepare_form(who, &active);
         }
         combat.restore_effect(who, active);
     }

@@ -171,6 +171,7 @@ impl Question<'_> {
 impl Combat {
     /// The damage that takes it to 0 hit points.
     pub(crate) fn reserve(&self, who: Id) -> i64 {
+        let who = self.body_of(who);
         let (health, shape) = (self[who].health, self[who].borrowed_shape());
         i64::from(health.hp)
             + i64::from(health.temporary)

@@ -136,13 +136,21 @@ impl<H: Host> Play<'_, H> {
     ) -> Verdict {
         let (actor, target) = (context.actor, test.subject);
         let mut verdict = test.judge(*roll);
-        if verdict == Verdict::Failure && self.can_answer(actor, Moment::Miss) {
+        for moment in [Moment::Miss, Moment::AllyMiss] {
+            if verdict != Verdict::Failure || !self.combat.watched.has(moment) {
+                continue;
+            }
             let short = test
                 .goal
                 .filter(|_| roll.told.is_none() && roll.natural != 1)
                 .map(|goal| goal - roll.total);
-            let answers =
-                self.listen(|this| this.offer(actor, Moment::Miss, context, short, Some(blow)));
+            let answers = match moment {
+                Moment::AllyMiss => self.watch_over(actor, moment, context, short),
+                _ if self.can_answer(actor, moment) => {
+                    self.listen(|this| this.offer(actor, moment, context, short, Some(blow)))
+                }
+                _ => continue,
+            };
             verdict = self.rejudged(test, roll, answers);
         }
         if verdict != Verdict::Failure

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Play;
 use crate::combat::Act;
-use crate::combat::ItemFate;
+use crate::combat::SheetChange;
 use crate::combat::context::TALLY;
 use crate::combat::{
     ActiveEffect, Blocked, Combat, Concentration, Context, Event, Fault, Host, Id, SpellTime,
@@ -69,7 +69,9 @@ impl<H: Host> Play<'_, H> {
         let mut active = ActiveEffect {
             source: Some(source),
             locals: context.locals,
-            timer: duration.and_then(|duration| self.combat.timer(duration, target, source)),
+            timer: self
+                .time_left(spell, effect, target, source)
+                .or(duration.and_then(|duration| self.combat.timer(duration, target, source))),
             needs_concentration: endings.events.has(Ending::ConcentrationEnds)
                 || spell.is_some_and(|spell| spell.needs_concentration),
             marked: context.marked,
@@ -108,6 +110,7 @@ impl<H: Host> Play<'_, H> {
                 active.locals.amount.min(earlier.map_or(i32::MAX, |it| it.locals.amount));
         }
         if effect.is_shape() {
+            active.locals.choice = self.combat.prepare_form(target, &active);
             self.end_where(target, |one| one.effect.is_shape());
         }
         // A formula starts its spell's concentration only if that comes to hold something.
@@ -128,6 +131,25 @@ impl<H: Host> Play<'_, H> {
         if !self.try_put(target, active, context) && needed.is_some() {
             self.loosened.push(source);
         }
+    }
+
+    /// What a spell that is up puts on later has only the time that the spell has left.
+    fn time_left(
+        &self,
+        spell: Option<SpellTime>,
+        effect: &Effect,
+        bearer: Id,
+        source: Id,
+    ) -> Option<Timer> {
+        let spell = spell.filter(|_| !effect.is(Quality::SpellIsUp))?.name;
+        let is_up = |one: &&ActiveEffect| one.name == spell && one.effect.is(Quality::SpellIsUp);
+        let timer = self.combat[source].effects.iter().find(is_up)?.timer?;
+        let has_turns = |who| self.combat.order.contains(&who);
+        Some(if has_turns(bearer) && has_turns(timer.whose) {
+            timer
+        } else {
+            Timer { whose: bearer, ..timer }
+        })
     }
 
     pub(super) fn try_put(
@@ -223,7 +245,7 @@ impl<H: Host> Play<'_, H> {
             return;
         }
         let is_out = !one.is_up() || one.has(Condition::Unconscious);
-        let is_dead = self.combat.is_gone(who);
+        let is_dead = self.combat.is_dead(who);
         let ends = |one: &ActiveEffect, incapacitated, unconscious| {
             one.effect.endings.events.has(incapacitated)
                 || is_out && one.effect.endings.events.has(unconscious)
@@ -287,7 +309,7 @@ impl<H: Host> Play<'_, H> {
     /// Ends an effect by its name, every effect that brings a condition, or a spell that is held.
     pub(crate) fn end_named(&mut self, who: Id, name: Name) {
         if name == name!("curses") {
-            self.tell(Event::Item { who, fate: ItemFate::Uncursed });
+            self.tell(Event::Sheet { who, change: SheetChange::Uncursed });
         }
         match name.tag() {
             Some(Tag::Condition(Condition::Exhaustion)) => self.exhaust(who, -1, &Context::of(who)),

@@ -1,17 +1,15 @@
-//! Hit points: wounds, healing, dropping, dying, and the save that keeps concentration.
+//! Hit points: wounds, dropping, dying, and the save that keeps concentration.
 
 use std::sync::LazyLock;
 
 use super::Play;
-use super::modified::change_dice;
 use crate::combat::modifiers::Used;
 use crate::combat::{
     ActiveEffect, Blocked, Context, D20Change, D20Test, Event, Health, Host, Id, Nature, Owed,
-    Purpose, State, Terms, Verdict,
+    Purpose, State, Verdict,
 };
 use crate::rules::{
-    Ability, Change, Check, Condition, Effect, Ending, Formula, Moment, Number, Quality, RulesYear,
-    TargetKind, Trait, Variable, name,
+    Ability, Check, Condition, Effect, Ending, Moment, Quality, RulesYear, Trait, name,
 };
 
 /// The effect that holds what has been drained from a maximum.
@@ -25,7 +23,11 @@ impl<H: Host> Play<'_, H> {
             let dead = (amount > 0).then_some(Event::Blocked { target, why: Blocked::Dead });
             return self.tell(dead.unwrap_or(Event::Hurt { target, amount, was_down: false }));
         }
-        let left = self.absorb(target, amount);
+        let mut left = self.absorb(target, amount);
+        let body = self.combat.body_of(target);
+        if body != target {
+            self.wound(body, std::mem::take(&mut left), spares, about);
+        }
         let (Health { hp, .. }, max_hp) =
             (self.combat[target].health, self.combat[target].derived.max_hp);
         let is_massive = is_character && left - hp >= max_hp;
@@ -45,6 +47,9 @@ impl<H: Host> Play<'_, H> {
             _ => {
                 let moment = if is_massive { Moment::BeingKilled } else { Moment::Dropping };
                 survives = self.moment(target, moment, about, None).survives;
+                if survives.is_none() && !is_massive {
+                    survives = self.watch_over(target, Moment::AllyDropping, about, None).survives;
+                }
                 let is_massive = is_massive && survives.is_none();
                 let health = &mut self.combat[target].health;
                 health.hp = survives.unwrap_or(0).min(max_hp);
@@ -158,139 +163,12 @@ impl<H: Host> Play<'_, H> {
     }
 
     pub(super) fn stabilise(&mut self, target: Id) {
-        if let State::Dying { .. } = self.combat.state(target) {
+        if self.combat[target].derived.qualities.has(Quality::NoStabilising) {
+            self.tell(Event::Blocked { target, why: Blocked::NoStabilising });
+        } else if let State::Dying { .. } = self.combat.state(target) {
             self.combat[target].health =
                 Health { successes: Health::SETTLING, failures: 0, ..self.combat[target].health };
             self.tell(Event::Stabilised { target });
-        }
-    }
-
-    pub(super) fn revive(&mut self, target: Id, hit_points: i32) {
-        if self.combat.is_gone(target) {
-            let health = &mut self.combat[target].health;
-            (health.hp, health.failures, health.exhaustion) =
-                (0, 0, health.exhaustion.min(Health::FATAL_EXHAUSTION - 1));
-            self.regain(target, hit_points.max(1));
-        }
-    }
-
-    pub(super) fn heal_step(
-        &mut self,
-        target: Id,
-        formula: &'static Formula,
-        is_pool: bool,
-        room: Option<i32>,
-        context: &Context,
-    ) {
-        let mut terms = self.shared_roll(formula, Purpose::Healing, context, |this| {
-            this.healing_terms(formula, context)
-        });
-        let (mut incoming, mut used) = (
-            Context { facts: context.facts.with(Trait::Incoming), ..context.seen_by(target) },
-            Used::default(),
-        );
-        incoming.locals = context.locals;
-        self.combat.each_modifier(TargetKind::Healing, &incoming, |modifier| {
-            match &modifier.clause.change {
-                Change::Add(_) => self.combat.push_added(modifier, &mut terms),
-                Change::Half => terms.iter_mut().for_each(|term| term.is_halved = true),
-                change => terms.iter_mut().for_each(|term| change_dice(term, change)),
-            }
-            used.note(modifier);
-        });
-        let amount = self.total(Purpose::Healing, Some(target), context, &mut terms)
-            >> i32::from(terms.iter().any(|term| term.is_halved));
-        self.use_up(used);
-        let regained =
-            self.heal_by(target, room.map_or(amount, |room| amount.min(room.into())), context);
-        let pool =
-            self.shared.iter_mut().flatten().find(|(rolled, _)| is_pool && *rolled == formula);
-        if let Some(first) = pool.and_then(|(_, terms)| terms.first_mut()) {
-            first.value = first.value.map(|left| left - i64::from(regained));
-        }
-    }
-
-    fn healing_terms(&mut self, formula: &Formula, context: &Context) -> Terms {
-        let (mut terms, mut used) = (self.combat.terms(formula, context), Used::default());
-        if self.effect.is_none() {
-            self.combat.each_modifier(TargetKind::Healing, context, |modifier| {
-                match &modifier.clause.change {
-                    Change::Add(_) => self.combat.push_added(modifier, &mut terms),
-                    change => terms.iter_mut().for_each(|term| change_dice(term, change)),
-                }
-                used.note(modifier);
-            });
-        }
-        self.use_up(used);
-        terms
-    }
-
-    /// Returns the hit points regained.
-    pub(crate) fn heal(&mut self, target: Id, amount: i64) -> i32 {
-        self.heal_by(target, amount, &Context::of(target))
-    }
-
-    fn heal_by(&mut self, target: Id, amount: i64, about: &Context) -> i32 {
-        self.tell(Event::Helped { target, purpose: Purpose::Healing, amount: amount.max(0) });
-        let why = self.combat.bar_to_healing(target, about).map(Blocked::NoHealing);
-        match why.or((self.combat.state(target) == State::Dead).then_some(Blocked::Dead)) {
-            _ if self.combat.is_dummy(target) => 0,
-            None => {
-                let regained = self.regain(target, Number::held(amount.max(0)));
-                if amount > 0 {
-                    self.moment(target, Moment::Healed, about, None);
-                }
-                regained
-            }
-            Some(why) => {
-                self.tell(Event::Blocked { target, why });
-                0
-            }
-        }
-    }
-
-    fn regain(&mut self, target: Id, amount: i32) -> i32 {
-        let shape = self.combat[target]
-            .borrowed_shape()
-            .map(|shape| Context { locals: shape.locals, ..Context::of(target) });
-        let most = shape.map_or(self.combat[target].derived.max_hp, |shape| {
-            self.combat.variable(Variable::FormHp, &shape)
-        });
-        let one = &mut self.combat[target];
-        let was_down = one.health.hp == 0;
-        let hp = one
-            .effects
-            .iter_mut()
-            .find(|one| one.effect.is(Quality::ShapeWithHitPoints))
-            .map_or(&mut one.health.hp, |shape| &mut shape.locals.amount);
-        let regained = amount.min(most - *hp).max(0);
-        *hp += regained;
-        if was_down && regained > 0 {
-            (one.health.successes, one.health.failures) = (0, 0);
-            self.combat.refresh(target);
-        }
-        self.tell(Event::Healed { target, amount: regained });
-        regained
-    }
-
-    /// Temporary hit points do not add up: the larger amount stays.
-    pub(crate) fn grant_temporary(&mut self, target: Id, amount: i64) {
-        const MOST: i64 = 9999;
-        self.tell(Event::Helped { target, purpose: Purpose::Temporary, amount: amount.max(0) });
-        if self.combat.state(target) == State::Dead {
-            return self.tell(Event::Blocked { target, why: Blocked::Dead });
-        }
-        if self.combat[target].derived.qualities.has(Quality::NoTemporary) {
-            let why = Blocked::ImmuneToEffect(name!("temporary hit points"));
-            return self.tell(Event::Blocked { target, why });
-        }
-        if !self.combat.is_dummy(target) {
-            let is_more = amount.min(MOST) > self.combat[target].health.temporary.into();
-            if is_more {
-                self.end_on(target, Ending::TemporaryGone);
-                self.combat[target].health.temporary = amount.min(MOST) as i32;
-            }
-            self.tell(Event::GainedTemporary { target, is_more });
         }
     }
 
@@ -342,7 +220,11 @@ impl<H: Host> Play<'_, H> {
         };
         match verdict {
             Verdict::Critical => drop(self.regain(who, 1)),
-            Verdict::Success => self.combat[who].health.successes += 1,
+            Verdict::Success => {
+                let is_barred = self.combat[who].derived.qualities.has(Quality::NoStabilising);
+                let successes = &mut self.combat[who].health.successes;
+                *successes = (*successes + 1).min(Health::SETTLING - u8::from(is_barred));
+            }
             Verdict::Failure => self.fail_death_saves(who, 1 + u8::from(roll.natural == 1)),
         }
         self.tell(Event::DeathSave { who, verdict });

@@ -4,6 +4,7 @@ mod attack;
 mod blow;
 mod cures;
 mod effects;
+mod healing;
 mod health;
 mod modified;
 mod moments;
@@ -109,6 +110,12 @@ impl<'p, H: Host> Play<'p, H> {
             is_whole: !is_part,
         });
         price.iter().for_each(|(counter, amount)| self.count(who, *counter, -i32::from(*amount)));
+        if let Some(&(counter, amount)) = price.first()
+            && self.combat.profile(who).counters[counter].is_charges
+            && self.moment(who, Moment::SpendingCharges, &act.context(), None).refunds
+        {
+            self.count(who, counter, amount.into());
+        }
         if act.payment == Payment::Full && !is_part {
             self.take_time(act);
         }
@@ -223,7 +230,11 @@ impl<'p, H: Host> Play<'p, H> {
         if act.usable.needs_concentration()
             && let Some(spell) = act.context().spell
         {
-            self.begin_concentration(act.actor, spell);
+            // One that is cast during another joins the concentration on that.
+            let held = self.combat[act.actor].concentration.map(|held| held.spell);
+            if spell.name == act.usable.name || held != Some(spell.name) {
+                self.begin_concentration(act.actor, spell);
+            }
         }
         if act.usable.activity.again.is_some() {
             static FIRM: LazyLock<Effect> = LazyLock::new(|| {

@@ -30,6 +30,8 @@ pub(super) struct Answers {
     pub wager: Option<(Id, Cost)>,
     pub is_twenty: bool,
     pub redirected_to: Option<Id>,
+    /// Whether whoever has redirected a spell is now its caster.
+    pub is_seized: bool,
 }
 
 impl Answers {
@@ -157,7 +159,7 @@ impl<H: Host> Play<'_, H> {
         let mut due = SmallVec::<[(ActiveEffect, bool, &'static Activity); 2]>::new();
         self.combat.each_effect(who, |bound| {
             let is_other_weapon = matches!(moment, Moment::Hit | Moment::Miss | Moment::Kill)
-                && bound.locals.weapon.is_some_and(|weapon| !about.facts.is_named(weapon));
+                && self.combat.is_for_other_weapon(bound.name, bound.locals, &seen);
             if bound.effect.moments.has(moment) && !is_other_weapon {
                 let lasting = || ActiveEffect {
                     locals: *bound.locals,
@@ -179,8 +181,13 @@ impl<H: Host> Play<'_, H> {
             let is_spent =
                 trigger.is_once_a_turn && self.combat.used_once.contains(&(who, effect.name));
             let source = effect.source.unwrap_or(who);
-            let mut tested =
-                Context { locals: effect.locals, marked: effect.marked, source, ..seen };
+            let mut tested = Context {
+                name: Some(effect.name),
+                locals: effect.locals,
+                marked: effect.marked,
+                source,
+                ..seen
+            };
             let is_for_others_turn =
                 matches!(moment, Moment::SourceTurnStart | Moment::SourceTurnEnd)
                     && source != about.actor;
@@ -211,6 +218,8 @@ impl<H: Host> Play<'_, H> {
                     | Moment::FoeTurnStart
                     | Moment::AllyTurnStart
                     | Moment::FoeCheck
+                    | Moment::FoeSaved
+                    | Moment::Healing
                     | Moment::FoeHit
                     | Moment::FoeDamage
                     | Moment::FoeSpell
@@ -353,7 +362,9 @@ impl<H: Host> Play<'_, H> {
             }
             Answer::Refund => self.answers.refunds = true,
             Answer::Twenty => self.answers.is_twenty = true,
-            Answer::Redirect => self.answers.redirected_to = context.target,
+            Answer::Redirect { is_seized } => {
+                (self.answers.redirected_to, self.answers.is_seized) = (context.target, *is_seized)
+            }
             Answer::Forgo { dice, of } => {
                 for term in blow.terms.iter_mut().filter(|term| term.source == Some(*of)) {
                     if let Amount::Dice { count, .. } = &mut term.amount {

@@ -6,6 +6,7 @@ use super::Play;
 use super::blow::Blow;
 use crate::combat::{Acceptance, Act, Context, Event, Host, Id, Offer, Stroke, Usable};
 use crate::rules::{Moment, Tags, Time, Trait};
+use crate::rules::{Name, Tag};
 
 impl<H: Host> Play<'_, H> {
     /// What `who` could answer a moment with, unasked or not.
@@ -22,16 +23,15 @@ impl<H: Host> Play<'_, H> {
             if !activity.moments.has(moment) || activity.is_automatic != is_automatic {
                 return;
             }
-            let mut tested = Context { locals: usable.locals, ..*seen };
+            let mut tested = Context { name: Some(usable.name), locals: usable.locals, ..*seen };
             tested.locals.slot =
                 if seen.locals.is_spell { seen.locals.slot } else { usable.locals.slot };
             let is_able = !combat.is_locked(who, usable.name)
                 && (usable.time == Time::Free || !combat[who].is_incapacitated());
             let is_spent =
                 activity.is_once_a_turn && combat.used_once.contains(&(who, usable.name));
-            let has_weapon = usable.locals.weapon.is_none_or(|weapon| {
-                seen.facts.is_named(weapon) || !matches!(moment, Moment::Hit | Moment::Miss)
-            });
+            let has_weapon = !matches!(moment, Moment::Hit | Moment::Miss)
+                || !combat.is_for_other_weapon(usable.name, &usable.locals, seen);
             let is_new = found.iter().all(|other| other.name != usable.name);
             if is_able
                 && !is_spent
@@ -40,7 +40,12 @@ impl<H: Host> Play<'_, H> {
                 && combat.can_pay(who, usable)
                 && combat.is_cued(activity, moment, &tested)
             {
-                found.push(*usable);
+                // What shapes a spell of its user's own goes by the level of that.
+                let is_shaping = matches!(moment, Moment::Casting | Moment::AfterCasting)
+                    && usable.locals.slot == 0;
+                let locals =
+                    if is_shaping { usable.locals.beside(&seen.locals) } else { usable.locals };
+                found.push(Usable { locals, ..*usable });
             }
         });
         found
@@ -58,7 +63,10 @@ impl<H: Host> Play<'_, H> {
         let seen = &about.seen_by(who);
         for usable in &self.answering(who, moment, seen, false) {
             let stake = stake.map(|stake| stake - self.answers.bonus.abs());
-            if !self.answers.is_final()
+            // A spell that does no harm to the one who has saved can still be turned.
+            let is_open = !self.answers.is_final()
+                || moment == Moment::Saved && self.answers.redirected_to.is_none();
+            if is_open
                 && self.combat.can_pay(who, usable)
                 && let Some(reply) = self.host.answer(
                     self.combat,
@@ -83,6 +91,9 @@ impl<H: Host> Play<'_, H> {
             targets.extend(seen.other);
         }
         let usable = Usable { weapon: usable.weapon.or(seen.weapon), ..*usable };
+        let is_dealt = |choice: &Name| matches!(choice.tag(), Some(Tag::Damage(kind)) if seen.facts.tags.has(kind));
+        let is_hurt = matches!(moment, Moment::IncomingDamage | Moment::Damaged);
+        let choice = choice.or(activity.choices.iter().copied().find(|it| is_hurt && is_dealt(it)));
         let Ok(act) = self.combat.settled(&Act {
             targets,
             slot,

@@ -77,7 +77,7 @@ impl<H: Host> Play<'_, H> {
     /// What a rest gives back to a monster. A character's sheet sees to that itself.
     pub(crate) fn recover(&mut self, who: Id, rest: Rest) {
         // A day may have ended it.
-        if self.combat.is_gone(who) {
+        if self.combat.is_dead(who) {
             return;
         }
         for place in 0..self.combat[who].counters.len() {
@@ -112,6 +112,7 @@ impl<H: Host> Play<'_, H> {
                 || is_short(one)
                 || needs_it(one)
                 || one.effect.is(Quality::Proof)
+                || one.effect.is(Quality::KeepsTurn)
         });
         self.settle();
     }
@@ -136,6 +137,7 @@ impl<H: Host> Play<'_, H> {
     pub(crate) fn end_turns(&mut self, who: Id) {
         self.end_where(who, |one| {
             matches!(one.effect.endings.duration, Some(Duration::Turn { .. } | Duration::ThisTurn))
+                || one.effect.is(Quality::KeepsTurn)
         });
         self.settle();
     }

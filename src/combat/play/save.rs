@@ -58,7 +58,12 @@ impl<H: Host> Play<'_, H> {
             blow.terms[start..].iter_mut().for_each(|term| term.is_halved |= evades);
         } else if let Some(other) = answers.redirected_to.filter(|other| *other != target) {
             self.tell(Event::Redirected { from: target, to: other });
-            let turned = &Context { target: Some(other), other: Some(other), ..*context };
+            let mut turned = Context { target: Some(other), other: Some(other), ..*context };
+            if answers.is_seized {
+                (turned.actor, turned.source, turned.locals.dc) =
+                    (target, target, self.combat.profile(target).casting.dc);
+            }
+            let turned = &turned;
             self.nested(|this| {
                 let mut blow = Blow::new(turned, Default::default(), &[]);
                 this.save(save, turned, &mut blow);
@@ -210,15 +215,17 @@ impl<H: Host> Play<'_, H> {
         roll: &mut D20Roll,
         about: &Context,
     ) -> (Verdict, Answers) {
-        use Moment::{AllyFailedSave, FailedCheck, FailedSave, FoeCheck, Saved};
+        use Moment::{
+            AllyFailedCheck, AllyFailedSave, FailedCheck, FailedSave, FoeCheck, FoeSaved, Saved,
+        };
         let (who, mut verdict) = (test.subject, test.judge(*roll));
         let check = if let Purpose::Check(check) = test.purpose { Some(check) } else { None };
         let moments: &[_] = match check.map(Check::kind) {
-            Some(TargetKind::Checks) => &[FailedCheck, FoeCheck],
-            _ => &[FailedSave, AllyFailedSave, Saved],
+            Some(TargetKind::Checks) => &[FailedCheck, AllyFailedCheck, FoeCheck],
+            _ => &[FailedSave, AllyFailedSave, FoeSaved, Saved],
         };
         for &moment in moments {
-            let is_for_success = matches!(moment, FoeCheck | Saved);
+            let is_for_success = matches!(moment, FoeCheck | FoeSaved | Saved);
             let is_due = match test.goal {
                 Some(_) => is_for_success == (verdict != Verdict::Failure),
                 None => moment != Saved,
@@ -238,8 +245,8 @@ impl<H: Host> Play<'_, H> {
                 }
             });
             let answers = match moment {
-                AllyFailedSave => self.watch_over(who, moment, about, stake),
-                FoeCheck => self.watch(moment, about, stake),
+                AllyFailedCheck | AllyFailedSave => self.watch_over(who, moment, about, stake),
+                FoeCheck | FoeSaved => self.watch(moment, about, stake),
                 _ if test.goal.is_none() => {
                     self.listen(|this| this.offer(who, moment, about, None, None))
                 }

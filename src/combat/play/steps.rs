@@ -3,8 +3,9 @@
 use super::Play;
 use super::blow::Blow;
 use crate::combat::ActiveEffect;
+use crate::combat::Amount;
 use crate::combat::Irregularity;
-use crate::combat::ItemFate;
+use crate::combat::SheetChange;
 use crate::combat::term::sum;
 use crate::combat::{Act, Ask, Context, Event, Host, Id, Limited, Purpose, Rider, Term};
 use crate::rules::Quality;
@@ -139,9 +140,9 @@ impl<H: Host> Play<'_, H> {
                 && self.combat[*target].is_up()
                 && !self.combat.is_dummy(*target)
         });
-        targets.sort_by_key(|target| self.combat[*target].health.hp);
+        targets.sort_by_key(|target| self.combat.present_hp(*target));
         for target in targets {
-            left -= self.combat[target].health.hp;
+            left -= self.combat.present_hp(target);
             if left < 0 {
                 break;
             }
@@ -169,7 +170,7 @@ impl<H: Host> Play<'_, H> {
             }
             Consequence::Heal { formula, is_shared, ceiling } => {
                 let room = ceiling.as_ref().map(|most| {
-                    self.combat.constant(most, context) - self.combat[target].health.hp
+                    self.combat.constant(most, context) - self.combat.present_hp(target)
                 });
                 self.heal_step(target, formula, *is_shared, room, context)
             }
@@ -235,7 +236,23 @@ impl<H: Host> Play<'_, H> {
                 option.iter().for_each(|option| _ = self.switch_on(target, actor, option, None));
             }
             Consequence::Destroy => {
-                self.tell(Event::Item { who: actor, fate: ItemFate::Destroyed(name) })
+                let item = context.facts.item.filter(|_| self.effect.is_none()).unwrap_or(name);
+                self.tell(Event::Sheet { who: actor, change: SheetChange::Destroyed(item) })
+            }
+            Consequence::Take(name) => {
+                self.tell(Event::Sheet { who: target, change: SheetChange::Taken(*name) })
+            }
+            Consequence::HitDie => {
+                if let Some(&sides) = self.combat.hit_dice_left(target).first() {
+                    let die = &mut [Term::of(Amount::Dice { count: 1, sides })];
+                    let face = self.total(Purpose::Number, None, context, die);
+                    self.spend_hit_dice(target, &[face]);
+                }
+            }
+            Consequence::Initiative(change) => {
+                let change = self.number(change, context);
+                self.combat[target].initiative =
+                    self.combat[target].initiative.saturating_add(change);
             }
             Consequence::Rest => self.refresh_as_by_rest(target),
             Consequence::Use(other) => {
@@ -245,12 +262,7 @@ impl<H: Host> Play<'_, H> {
                     .map(|usable| Act::new(actor, usable, &[target]));
                 act.iter().for_each(|act| self.perform_inside(act));
             }
-            Consequence::ExtraTurn => self.nested(|this| {
-                this.effect = None;
-                this.end_turn(actor);
-                this.combat.used_once.clear();
-                this.begin_turn(actor);
-            }),
+
             Consequence::ExtraAction => {
                 let taken = &mut self.combat[actor].taken;
                 *taken = *taken - crate::rules::Set::of(Time::Action);

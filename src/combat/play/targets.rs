@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Play;
+use crate::combat::Irregularity;
 use crate::combat::{
     Act, ActiveEffect, Blocked, Context, Cost, Event, Host, Id, Kind, Offer, Targets, Usable,
 };
@@ -61,6 +62,10 @@ impl<H: Host> Play<'_, H> {
         }
         if target != act.actor && !self.combat[act.actor].effects.is_empty() {
             self.end_on(act.actor, Ending::Meddling);
+        }
+        if act.usable.activity.harms && self.combat.must_spare(act.actor, target) {
+            let why = Irregularity::HarmsCharmer(self.combat.own_profile(target).name);
+            self.tell(Event::Irregular { actor: act.actor, why });
         }
         context.locals.choice = act.choice_for(target).or(context.locals.choice);
         let reached = match unfit.contains(&target) {
@@ -130,6 +135,11 @@ impl<H: Host> Play<'_, H> {
                 return Err(Blocked::Caught(name));
             }
             self.combat.used_once.push((target, name));
+        }
+        if !activity.harms
+            && let Some(cause) = self.moment(target, Moment::Aided, context, None).cancelled_by
+        {
+            return Err(Blocked::Cancelled(cause));
         }
         // An attack asks once it knows what kind of attack it is, and plain damage is aimed by no one.
         if !self.minds_being_targeted(target)

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Play;
+use crate::combat::Combat;
 use crate::combat::{Amount, Context, Event, Host, Id, Owed, Purpose, Refill, State, Term, Timer};
 use crate::rules::{Check, Moment, Set};
 use crate::rules::{Quality, Time};
@@ -21,9 +22,14 @@ impl<H: Host> Play<'_, H> {
 
     /// Ends the turn that is under way, if any, and begins that of the next one who takes turns.
     pub(crate) fn next_turn(&mut self) -> Option<Id> {
-        self.combat.whose_turn().into_iter().for_each(|who| self.end_turn(who));
+        let mut stays = false;
+        if let Some(who) = self.combat.whose_turn() {
+            let initiative = self.combat[who].initiative;
+            self.end_turn(who);
+            stays = self.keeps_turn(who) || self.falls_back(who, initiative);
+        }
         for _ in 0..2 * self.combat.order.len() {
-            let who = self.advance();
+            let who = self.advance(std::mem::take(&mut stays));
             if !self.combat.is_gone(who) {
                 self.begin_turn(who);
                 return Some(who);
@@ -36,21 +42,38 @@ impl<H: Host> Play<'_, H> {
         None
     }
 
-    /// A new round is by initiative, and in a tie by who joined first.
+    /// Whether an effect gives it another turn at once.
     #[inline]
-    fn advance(&mut self) -> Id {
-        let combat = &mut *self.combat;
-        let next = combat
-            .turn
-            .position
-            .map(|position| position + 1)
-            .filter(|next| *next < combat.order.len());
+    fn keeps_turn(&mut self, who: Id) -> bool {
+        let one = &self.combat[who];
+        let has_one = one.derived.qualities.has(Quality::KeepsTurn);
+        let cause = has_one.then(|| one.effects.iter().find(|it| it.effect.is(Quality::KeepsTurn)));
+        cause.flatten().map(|it| it.name).inspect(|name| self.charge(who, *name, -1)).is_some()
+    }
+
+    /// If the end of its turn has lowered its initiative, it takes that place in this round too.
+    #[inline]
+    fn falls_back(&mut self, who: Id, was: i32) -> bool {
+        let place = self.combat.turn.position.filter(|_| self.combat[who].initiative < was);
+        place.inspect(|place| self.sort_order(*place)).is_some()
+    }
+
+    /// By initiative, and in a tie by who joined first.
+    fn sort_order(&mut self, from: usize) {
+        let Combat { order, combatants, .. } = &mut *self.combat;
+        order[from..].sort_by_key(|who| (Reverse(combatants[who.index()].initiative), *who));
+    }
+
+    /// Goes on to the next place in the order, unless the turn `stays` at this one.
+    #[inline]
+    fn advance(&mut self, stays: bool) -> Id {
+        let next = self.combat.turn.position.map(|position| position + usize::from(!stays));
+        let next = next.filter(|next| *next < self.combat.order.len());
         if next.is_none() {
-            combat.turn.round = combat.turn.round.saturating_add(1);
-            combat
-                .order
-                .sort_by_key(|who| (Reverse(combat.combatants[who.index()].initiative), *who));
+            self.combat.turn.round = self.combat.turn.round.saturating_add(1);
+            self.sort_order(0);
         }
+        let combat = &mut *self.combat;
         combat.turn.position = Some(next.unwrap_or(0));
         combat.used_once.clear();
         for one in combat

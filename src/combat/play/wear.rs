@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Play;
-use crate::combat::{ActiveEffect, Event, Host, Id, ItemFate, Locals, Nature};
+use crate::combat::{ActiveEffect, Event, Host, Id, Locals, Nature, SheetChange};
 use crate::rules::{Ability, Effect, Quality, name};
 
 /// The penalty that ruins a weapon.
@@ -40,7 +40,7 @@ impl<H: Host> Play<'_, H> {
             self.end_where(who, is_alike);
             match self.combat.own_profile(who).nature {
                 Nature::Monster => self.leave_without(who, latest),
-                _ => self.tell(Event::Item { who, fate: ItemFate::Ruined(name) }),
+                _ => self.tell(Event::Sheet { who, change: SheetChange::Ruined(name) }),
             }
         }
     }

@@ -134,7 +134,7 @@ impl Move {
                 && activity.area.is_none()
                 && matches!(activity.reach, Reach::One);
         let kind = match is_alone {
-            _ if activity.effects().iter().any(|effect| effect.is_shape()) => MoveKind::Shape,
+            _ if activity.effects().iter().any(|effect| effect.takes_form()) => MoveKind::Shape,
             true => MoveKind::Plain,
             false => MoveKind::Aimed,
         };

@@ -6,6 +6,7 @@ use super::staging;
 use crate::combat::{Kind, Usable};
 use crate::game::{Game, Reply, Result};
 use crate::rules::key;
+use crate::rules::{Moment, Reach};
 use crate::turn::{Offered, Told};
 
 /// Something that could answer the last roll.
@@ -40,6 +41,8 @@ impl Game {
                 usable.name
             );
             let needs_targets = usable.activity.is_for_another
+                || occasion.moment == Moment::Casting
+                    && !matches!(usable.activity.reach, Reach::One)
                 || usable.activity.harms
                     && (usable.activity.area.is_some() || usable.activity.attacks());
             if reactions.iter().all(|other| other.line != line) {

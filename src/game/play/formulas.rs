@@ -2,6 +2,7 @@
 
 use super::stage::Stage;
 use crate::character::word_names;
+use crate::combat::Id;
 use crate::combat::Payment;
 use crate::combat::Purpose;
 use crate::encounter::{Who, World};
@@ -140,18 +141,30 @@ impl Stage<'_> {
         Ok(())
     }
 
-    /// In a fight, a monster that is only rolled against is likely a slip.
+    /// In a fight, a monster that is only rolled against is likely a slip. So is one that acts while
+    /// others of its kind are in the fight.
     pub(super) fn note_outsiders(&mut self, script: &Script) {
         let scene = &self.players.scene;
-        let outsider = script
-            .targets
-            .iter()
-            .find(|target| matches!(scene.role(**target), Some(Who::Monster(..))));
-        if let Some(outsider) = outsider.filter(|_| scene.fight.is_on()) {
-            self.say(format!(
-                "Not applied to {}, who is not in the fight.",
-                self.players.name(*outsider)
-            ));
-        }
+        let kind_of = |who: Id| match scene.role(who) {
+            Some(Who::Monster(kind, _)) if scene.fight.is_on() => Some(kind),
+            _ => None,
+        };
+        let target = script.targets.iter().find(|target| kind_of(**target).is_some());
+        let target = target.map(|who| {
+            format!("Not applied to {}, who is not in the fight.", self.players.name(*who))
+        });
+        let actor = script.strokes.first().and_then(|first| {
+            let (who, members) = (first.stroke.act.actor, &scene.fight.members);
+            let kind = Some(kind_of(who)?);
+            let member = members
+                .iter()
+                .find(|it| it.foe().is_some_and(|foe| foe.monster.as_ref() == kind))?;
+            Some(format!(
+                "That {} is not in the fight, and spends nothing; {} is.",
+                self.players.name(who),
+                member.name
+            ))
+        });
+        target.into_iter().chain(actor).for_each(|note| self.say(note));
     }
 }

@@ -1,30 +1,42 @@
-//! Records on the sheets what play has done to their gear.
+//! Records on the sheets what play has done to their gear and their builds.
 
 use super::stage::Stage;
-use crate::combat::{Id, ItemFate};
+use crate::combat::{Id, SheetChange};
 use crate::game::Result;
 use crate::rules::MagicItem;
+use crate::rules::Refusal;
 
 impl Stage<'_> {
-    pub(super) fn settle_items(&mut self) -> Result<()> {
-        let fates = std::mem::take(&mut self.recorder.items);
-        fates.into_iter().try_for_each(|(who, fate)| self.settle_item(who, fate))
+    pub(super) fn change_sheets(&mut self) -> Result<()> {
+        let changes = std::mem::take(&mut self.recorder.sheet_changes);
+        changes.into_iter().try_for_each(|(who, change)| self.change_sheet(who, change))
     }
 
-    fn settle_item(&mut self, who: Id, fate: ItemFate) -> Result<()> {
+    fn change_sheet(&mut self, who: Id, change: SheetChange) -> Result<()> {
         let Ok(sheet) = self.players.sheet(who) else { return Ok(()) };
         let items = sheet.items().map(|(_, item)| item);
-        match fate {
-            ItemFate::Destroyed(name) => {
+        match change {
+            SheetChange::Taken(name) => {
+                let told = match self.sheet_mut(who)?.take_named(name.text()) {
+                    Ok(_) | Err(Refusal::AlreadyTaken(_)) => {
+                        format!("{}'s sheet now has {name}.", sheet.name())
+                    }
+                    Err(refusal) => {
+                        format!("{}'s sheet is to have {name}, but {refusal}.", sheet.name())
+                    }
+                };
+                self.say(told);
+            }
+            SheetChange::Destroyed(name) => {
                 let goes_by_it = |item: &MagicItem| {
                     sheet.item_grant(*item).with_powers().any(|it| name.is(it.name))
                 };
-                for item in items.filter(goes_by_it) {
+                if let Some(item) = items.into_iter().find(goes_by_it) {
                     self.sheet_mut(who)?.drop_named(&format!("item 1 {item}"))?;
                     self.say(format!("{item} is destroyed."));
                 }
             }
-            ItemFate::Uncursed => {
+            SheetChange::Uncursed => {
                 let is_bound = |item: &MagicItem| {
                     item.entry.cursed && sheet.possession(*item).is_some_and(|own| own.is_attuned)
                 };
@@ -33,7 +45,7 @@ impl Stage<'_> {
                     self.say(format!("{item} is no longer attuned."));
                 }
             }
-            ItemFate::Ruined(name) => {
+            SheetChange::Ruined(name) => {
                 // An attack that the user wrote is no gear, and stays for the user to delete.
                 let is_weapon = sheet.book().weapons().get(name.text()).is_some();
                 let kind = if is_weapon { "weapon" } else { "armour" };

@@ -11,7 +11,7 @@ use crate::engine::{Cause, Fragment};
 use crate::game::line::misspelt_type;
 use crate::game::words::last_word;
 use crate::game::{Error, Result, RollMode};
-use crate::rules::{Change, Refusal, Rest, TargetKind, Trait};
+use crate::rules::{Refusal, Rest};
 use crate::text::english::capitalised;
 use crate::turn::{Script, refuse_misspelt_type};
 
@@ -157,10 +157,12 @@ impl Stage<'_> {
                 continue;
             }
             let spends = rest.is_none() || hit_dice != 0;
-            rested
-                .push((who, if spends { self.roll_hit_dice(who, hit_dice)? } else { Vec::new() }));
+            if spends {
+                self.roll_hit_dice(who, hit_dice)?;
+            }
+            rested.push((who, spends));
         }
-        for (who, faces) in rested {
+        for (who, has_spent) in rested {
             let due = self.players.sheet(who)?.charges_due().into_iter();
             let mut charges = Vec::new();
             for (counter, formula) in due.filter(|_| rest == Some(Rest::Long)) {
@@ -170,7 +172,7 @@ impl Stage<'_> {
             let can_heal = self.players.combat().bar_to_healing(who, &Context::of(who)).is_none();
             let sheet = self.sheet_mut(who)?;
             let hit_points = sheet.current_hitpoints();
-            faces.iter().try_for_each(|face| sheet.spend_hit_die(*face).map(drop))?;
+
             rest.map(|rest| sheet.rest(rest)).transpose()?;
             if !can_heal {
                 sheet.set(Field::CurrentHitpoints, &hit_points.to_string())?;
@@ -184,16 +186,14 @@ impl Stage<'_> {
                     sheet.regain_charges(counter, *rolled)
                 )
             }));
-            let left =
-                (!faces.is_empty()).then(|| format!("Hit dice left: {}.", sheet.hit_dice_left()));
+            let left = has_spent.then(|| format!("Hit dice left: {}.", sheet.hit_dice_left()));
             rested.into_iter().chain(regained).chain(left).for_each(|sentence| self.say(sentence));
         }
         Ok(())
     }
 
-    /// Heals by them, and returns their faces.
-    fn roll_hit_dice(&mut self, who: Id, count: i64) -> Result<Vec<i64>> {
-        let mut sheet = self.players.sheet(who)?.clone();
+    fn roll_hit_dice(&mut self, who: Id, count: i64) -> Result<()> {
+        let sheet = self.players.sheet(who)?;
         sheet.next_hit_die()?;
         let count = crate::rules::input::within(
             "the number of hit dice",
@@ -201,7 +201,7 @@ impl Stage<'_> {
             1..=sheet.hit_dice_left(),
         )?;
         let formula = sheet.hit_dice_formula(count as usize);
-        let plan = crate::engine::plan(&formula, &self.players.names.of(&sheet))
+        let plan = crate::engine::plan(&formula, &self.players.names.of(sheet))
             .map_err(Error::in_formula(&formula))?;
         let mut session = plan.session().map_err(Error::in_formula(&formula))?;
         let rolled = self
@@ -220,16 +220,11 @@ impl Stage<'_> {
             );
             faces = (0..count).map(|die| (sum + count - 1 - die).div_euclid(count)).collect();
         }
-        let mut about = Context::of(who);
-        about.facts.tags |= Trait::HitDice;
-        let has = |change| self.players.combat().has_change(TargetKind::Healing, &about, &change);
-        let mut healing = 0;
-        for face in &faces {
-            let face = if has(Change::Maximum) { sheet.next_hit_die()?.into() } else { *face };
-            healing += sheet.spend_hit_die(face)? << i32::from(has(Change::Double));
+        for (face, sides) in faces.iter().zip(sheet.hit_dice()) {
+            crate::rules::input::within("the hit die", *face, 1..=sides)?;
         }
         self.roller = Some(self.players.name(who));
-        self.play().heal(who, healing.into());
-        Ok(faces)
+        self.play().spend_hit_dice(who, &faces);
+        Ok(())
     }
 }

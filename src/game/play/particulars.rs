@@ -15,6 +15,7 @@ pub(in crate::game) struct Particulars {
     /// What follows `with`.
     pub weapon: String,
     pub words: RollWords,
+    pub is_ritual: bool,
     pub targets: Vec<String>,
     /// The targets with an `as` of their own, each with the words after that.
     pub choices: Vec<(String, String)>,
@@ -46,6 +47,11 @@ impl Particulars {
                     particulars.number = Some(number)
                 }
                 ("as" | "at" | "level", _) => {}
+                ("a", _)
+                    if rest
+                        .clone()
+                        .next()
+                        .is_some_and(|next| next.eq_ignore_ascii_case("ritual")) => {}
                 _ if particulars.take_word(word) => {}
                 _ => choice.push(word),
             }
@@ -92,6 +98,7 @@ impl Particulars {
             "adv" => &mut self.words.advantage,
             "dis" => &mut self.words.disadvantage,
             "crit" => &mut self.words.critical,
+            "ritual" => &mut self.is_ritual,
             _ => return false,
         } = true;
         true
@@ -133,6 +140,12 @@ impl Particulars {
         match found {
             _ if words.is_empty() => Ok(None),
             Some(choice) => Ok(Some(*choice)),
+            None if usable.kind == Kind::Again
+                && choices.is_empty()
+                && usable.locals.choice.is_some() =>
+            {
+                Err(Refusal::ChoiceIsMade(usable.name.to_string()).into())
+            }
             None if choices.is_empty() => Err(Refusal::unknown(
                 "spell or feature",
                 &format!("{} {words}", usable.name),

@@ -53,7 +53,7 @@ impl Setting {
         let foes_were_up = stage.players.has_foes_up();
         direction(&mut stage)?;
         stage.play().end_line();
-        stage.settle_items()?;
+        stage.change_sheets()?;
         let outcomes = stage
             .recorder
             .outcomes()

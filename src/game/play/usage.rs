@@ -4,10 +4,14 @@ use super::particulars::{Particulars, leading};
 use super::players::Players;
 use super::stage::Stage;
 use crate::combat::Choices;
+use crate::combat::Context;
+use crate::combat::Locals;
 use crate::combat::{Act, Combat, Cost, Id, Kind, Nature, SwitchOption, Usable};
 use crate::game::{Error, Result};
 use crate::rules::Check;
+use crate::rules::Test;
 use crate::rules::{Name, Refusal, Step, formula_name, key};
+use crate::rules::{Save, Time};
 use crate::turn::Script;
 
 /// What the words of a command come to.
@@ -27,8 +31,29 @@ struct Found<'w> {
     rest: &'w str,
 }
 
-fn counter_of(usable: &Usable) -> Option<u8> {
-    if let Cost::Uses { counter, .. } = usable.cost { Some(counter) } else { None }
+/// The counter that pays for it, and the item that it comes from.
+fn sources_of(combat: &Combat, who: Id, usable: &Usable) -> impl Iterator<Item = Name> + use<> {
+    let counter = match usable.cost {
+        Cost::Uses { counter, .. } => Some(combat.profile(who).counters[usize::from(counter)].name),
+        _ => None,
+    };
+    counter.into_iter().chain(usable.item)
+}
+
+/// The first save that some steps would come to, whoever their target is.
+fn first_save(steps: &'static [Step], combat: &Combat, about: &Context) -> Option<&'static Save> {
+    steps.iter().find_map(|step| match step {
+        Step::Save(save) if matches!(save.checks.first(), Some(Check::Save(_))) => Some(&**save),
+        Step::If { test, otherwise, .. }
+            if test
+                .tests()
+                .all(|it| matches!(it, Test::Has(_) | Test::Named(_) | Test::Chosen(_)))
+                && !combat.holds(test, about) =>
+        {
+            first_save(otherwise, combat, about)
+        }
+        step => step.branches().into_iter().find_map(|steps| first_save(steps, combat, about)),
+    })
 }
 
 fn names_of(combat: &Combat, who: Id) -> Vec<Name> {
@@ -104,19 +129,21 @@ impl Players<'_> {
         }
     }
 
-    /// `wand of fireballs`, or `staff of power fireball`: a spell, and the counter that pays for it.
-    fn spell_from_counter<'w>(&self, actors: &[Id], words: &'w str) -> Option<(Found<'w>, u8)> {
+    /// `wand of fireballs`, or `staff of power fireball`: a spell, and the item or the counter that
+    /// it comes from.
+    fn spell_from_source<'w>(&self, actors: &[Id], words: &'w str) -> Option<(Found<'w>, Name)> {
         let combat = self.combat();
         actors.iter().find_map(|&actor| {
-            let counters = combat.profile(actor).counters.iter().zip(0..=u8::MAX);
-            let named = counters.filter_map(|(counter, place)| {
-                let name = counter.name.text();
-                let short = name.strip_prefix("spell ").unwrap_or(name);
-                Some((leading(words, &key(name)).or(leading(words, &key(short)))?, place))
-            });
-            let (rest, place) = named.min_by_key(|(rest, _)| rest.len())?;
             let mut spells = combat.usables(actor);
-            spells.retain(|it| it.kind == Kind::Spell && counter_of(it) == Some(place));
+            spells.retain(|it| it.kind == Kind::Spell);
+            let named =
+                spells.iter().flat_map(|it| sources_of(combat, actor, it)).filter_map(|source| {
+                    let name = source.text();
+                    let short = name.strip_prefix("spell ").unwrap_or(name);
+                    Some((leading(words, &key(name)).or(leading(words, &key(short)))?, source))
+                });
+            let (rest, source) = named.min_by_key(|(rest, _)| rest.len())?;
+            spells.retain(|it| sources_of(combat, actor, it).any(|own| own == source));
             let said = spells.iter().filter_map(|spell| {
                 Some(Found {
                     actor,
@@ -126,8 +153,17 @@ impl Players<'_> {
             });
             let only = spells.first().filter(|first| spells.iter().all(|it| it.name == first.name));
             let only = only.map(|spell| Found { actor, name: spell.name, rest });
-            Some((said.min_by_key(|found| found.rest.len()).or(only)?, place))
+            Some((said.min_by_key(|found| found.rest.len()).or(only)?, source))
         })
+    }
+
+    /// The same spell without a slot, and ten minutes slower.
+    fn as_ritual(&self, actor: Id, usable: Usable) -> Result<Usable> {
+        let spell = self.combat().profile(actor).book.spells().get(usable.name.text());
+        let spell = spell.filter(|spell| spell.ritual && usable.kind == Kind::Spell);
+        let slot = spell.ok_or(Refusal::NoRitual(usable.name.to_string()))?.level as u8;
+        let locals = Locals { slot, ..usable.locals };
+        Ok(Usable { cost: Cost::Free, limit: None, time: Time::Longer, locals, ..usable })
     }
 
     /// Reads the words of `/cast`, or else of `/do`. With it comes the formula that rolls the same.
@@ -138,11 +174,11 @@ impl Players<'_> {
         };
         let actors = if actors.is_empty() { vec![self.me()?] } else { actors };
         let (Found { actor, name, rest }, through) =
-            match (self.find(&actors, words), self.spell_from_counter(&actors, words)) {
+            match (self.find(&actors, words), self.spell_from_source(&actors, words)) {
                 (Ok(found), Some((spell, _))) if found.rest.len() <= spell.rest.len() => {
                     (found, None)
                 }
-                (_, Some((spell, counter))) => (spell, Some(counter)),
+                (_, Some((spell, source))) => (spell, Some(source)),
                 (found, None) => (found?, None),
             };
         let is_cast = is_cast || through.is_some();
@@ -150,12 +186,14 @@ impl Players<'_> {
         let (targets, combat) = (self.all_named(&particulars.targets)?, self.combat());
         let mut usables = combat.usables(actor);
         usables.retain(|usable| usable.name == name);
-        usables.retain(|usable| through.is_none() || counter_of(usable) == through);
+        usables.retain(|usable| {
+            through.is_none_or(|source| sources_of(combat, actor, usable).any(|own| own == source))
+        });
         // An item's charges are spent only if it is named, or is the only way to cast the spell.
-        if through.is_none() && usables.iter().any(|it| it.kind == Kind::Spell && !it.is_from_item)
+        if through.is_none() && usables.iter().any(|it| it.kind == Kind::Spell && it.item.is_none())
         {
             usables.retain(|usable| {
-                usable.kind != Kind::Spell || !usable.is_from_item || usable.cost == Cost::Free
+                usable.kind != Kind::Spell || usable.item.is_none() || usable.cost == Cost::Free
             });
         }
         // `/cast` casts anew, and a slot that is named is spent. Else the first that can be paid for.
@@ -201,6 +239,7 @@ impl Players<'_> {
             }
             .into());
         }
+        let usable = if particulars.is_ritual { self.as_ritual(actor, usable)? } else { usable };
         let (slot, amount) = particulars.slot_and_amount(&usable)?;
         let mut act =
             Act { slot, amount, words: particulars.words, ..Act::new(actor, usable, &targets) };
@@ -246,7 +285,7 @@ impl Players<'_> {
         let mut choices = Vec::new();
         for (target, words) in &particulars.choices {
             let named = self.all_named(std::slice::from_ref(target))?;
-            let choice = match act.usable.activity.effects().iter().any(|it| it.is_shape()) {
+            let choice = match act.usable.activity.effects().iter().any(|it| it.takes_form()) {
                 true => {
                     self.choice(act, &Particulars { choice: words.clone(), ..Default::default() })?
                 }
@@ -260,7 +299,7 @@ impl Players<'_> {
     /// The choice of something that gives a shape is a beast.
     fn choice(&mut self, act: &Act, particulars: &Particulars) -> Result<Option<Name>> {
         let activity = act.usable.activity;
-        let Some(shape) = activity.effects().into_iter().find(|effect| effect.is_shape()) else {
+        let Some(shape) = activity.effects().into_iter().find(|effect| effect.takes_form()) else {
             let (typed, bearer) = (&particulars.choice, act.targets.first().unwrap_or(&act.actor));
             let named = Some(Name::lower(typed)).filter(|name| {
                 let is_spell =
@@ -315,17 +354,12 @@ impl Stage<'_> {
         let is_known = combat.usables(act.actor).iter().any(|own| own.name == usable.name);
         let is_unaimed =
             usable.activity.harms && act.targets.iter().all(|target| combat.is_dummy(*target));
-        let mut save = None;
-        Step::each(&usable.activity.steps, &mut |step| {
-            if let Step::Save(own) = step
-                && is_unaimed
-                && matches!(own.checks.first(), Some(Check::Save(_)))
-            {
-                save.get_or_insert_with(|| {
-                    crate::narrate::Describer::of_usable(combat, act.actor, usable).save(own)
-                });
-            }
-        });
+        let mut about = act.context();
+        about.target = act.targets.first().copied();
+        about.locals = combat.locals_for(&act).unwrap_or(about.locals);
+        let save = first_save(&usable.activity.steps, combat, &about).filter(|_| is_unaimed);
+        let save = save
+            .map(|save| crate::narrate::Describer::of_usable(combat, act.actor, usable).save(save));
         (self.line, self.roller, self.logs_all) =
             (Some(formula), Some(self.players.name(act.actor)), true);
         self.recorder.narrator.announces = true;

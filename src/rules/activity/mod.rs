@@ -45,15 +45,21 @@ choices! {
         /// It begins a spell of its own.
         Casting = "casting",
         AfterCasting = "after casting",
+        /// It pays with the charges of a magic item.
+        SpendingCharges = "spending charges",
         Hit = "hit",
         Miss = "miss",
         Targeted = "targeted",
+        /// It is the target of something that does no harm.
+        Aided = "aided",
         BeingHit = "being hit",
         /// An attack on it has missed.
         Missed = "missed",
         IncomingDamage = "incoming damage",
         Damaged = "damaged",
         Healed = "healed",
+        /// A spell or an action of its own has healed someone.
+        Healing = "healing",
         Dropping = "dropping",
         /// By the step `kill`, or by massive damage.
         BeingKilled = "being killed",
@@ -66,12 +72,16 @@ choices! {
         FailedCheck = "failed check",
         /// Someone of the other side would make a check.
         FoeCheck = "foe check",
+        FoeSaved = "foe saved",
         FoeHit = "foe hit",
         FoeDamage = "foe damage",
         FoeSpell = "foe spell",
         AllyTargeted = "ally targeted",
         AllyBeingHit = "ally being hit",
+        AllyMiss = "ally miss",
+        AllyDropping = "ally dropping",
         AllyFailedSave = "ally failed save",
+        AllyFailedCheck = "ally failed check",
         End = "end",
     }
 }
@@ -158,6 +168,8 @@ pub(crate) struct Activity {
     pub choices: Vec<Name>,
     /// Whether each target may have a choice of its own.
     pub chooses_for_each: bool,
+    /// Whether the choice of the casting holds each time that it is used again.
+    pub keeps_choice: bool,
     /// Whether the name of any spell is a choice too.
     pub takes_spell: bool,
     pub cues: Vec<Cue>,
@@ -223,6 +235,7 @@ impl Activity {
                 FoeTurnStart,
                 AllyTurnStart,
                 Healed,
+                Healing,
                 Initiative,
                 Rest,
                 ShortRest,

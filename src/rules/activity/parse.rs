@@ -5,6 +5,7 @@ use super::{
     Activity, Again, Area, Cue, LongerSpell, Moment, Part, Reach, Routine, RoutinePart, Shape,
     Step, Time, parts,
 };
+use crate::rules::TestGroup;
 use crate::rules::Wording;
 use crate::rules::input::number;
 use crate::rules::{Duration, Name, Refusal, Requirement, Set, Trait};
@@ -73,11 +74,20 @@ impl Reader {
             ("targets", _) => activity.reach = Reach::UpTo(self.formula(rest)?),
             ("rays", _) => activity.reach = Reach::Rays(self.formula(rest)?),
             ("leaps", _) => activity.reach = Reach::Leaps(self.formula(rest)?),
-            ("only", _) => activity.only.0.extend(Requirement::read(rest, false, self)?.0),
+            ("only", _) => {
+                let (demand, premise) = rest.split_once(" if ").unwrap_or((rest, ""));
+                let premise = Requirement::read(premise, false, self)?;
+                let groups = Requirement::read(demand, false, self)?.0.into_iter();
+                activity
+                    .only
+                    .0
+                    .extend(groups.map(|it| TestGroup { premise: premise.clone(), ..it }));
+            }
 
             ("choose", _) => {
-                let each = rest.strip_suffix(" for each");
-                activity.choices.extend(listed_names(each.unwrap_or(rest)));
+                let (each, once) = (rest.strip_suffix(" for each"), rest.strip_suffix(" once"));
+                activity.choices.extend(listed_names(each.or(once).unwrap_or(rest)));
+                activity.keeps_choice |= once.is_some();
                 activity.chooses_for_each |= each.is_some();
                 activity.takes_spell |=
                     activity.choices.pop_if(|last| last.is("any spell")).is_some();

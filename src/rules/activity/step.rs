@@ -109,7 +109,10 @@ pub(crate) enum Answer {
     /// The d20 counts as a 20.
     Twenty,
     /// The attack or the spell goes to the target of this step instead.
-    Redirect,
+    Redirect {
+        /// Whether whoever turns it becomes its caster.
+        is_seized: bool,
+    },
     /// The spell that is cancelled keeps its slot.
     Refund,
 }
@@ -165,9 +168,13 @@ pub(crate) enum Consequence {
     Switch(Name),
     /// The magic item that this belongs to is gone.
     Destroy,
+    /// The target's sheet gains this, as by `/take`.
+    Take(Name),
+    /// The target spends a hit die, and is healed by it.
+    HitDie,
+    /// Moves the target's place in the order.
+    Initiative(Formula),
     ExtraAction,
-    /// The user's turn ends, and another of its own begins.
-    ExtraTurn,
     Note(String),
 }
 
@@ -237,6 +244,7 @@ impl Step {
                 | Drain(formula)
                 | Tally(formula)
                 | Revive(formula)
+                | Initiative(formula)
                 | Slot { level: formula, .. }
                 | Regain { amount: formula, .. },
             ) => Some(formula),

@@ -14,10 +14,10 @@ use crate::rules::{
 
 /// The words that start a step, to offer in place of a slip.
 const KEYWORDS: &str = "apply attack bonus cancel check contest create damage delay destroy \
-                        dispel drain end exhaust explode fall forgo guard half halve heal if kill \
+                        dispel drain end exhaust explode fall forgo guard half halve heal if initiative kill \
                         mark note pool proof redirect reduce refund regain release reroll rescue \
                         rest revive roll save self source spare spend stabilise strike succeed \
-                        survive switch tally temp then twenty use wake";
+                        survive switch take tally temp then twenty use wake";
 
 impl Reader {
     fn steps(&mut self, text: &str) -> Result<Vec<Step>, Refusal> {
@@ -76,7 +76,7 @@ impl Reader {
             ("cancel", "") => Answer::Cancel,
             ("delay", "") => Answer::Delay,
             ("twenty", "") => Answer::Twenty,
-            ("redirect", "") => Answer::Redirect,
+            ("redirect", "" | "as own") => Answer::Redirect { is_seized: !rest.is_empty() },
             ("refund", "") => Answer::Refund,
             ("forgo", _) => {
                 let (dice, of) = keyword(rest);
@@ -95,8 +95,10 @@ impl Reader {
         rest: &str,
         text: &str,
     ) -> Result<Option<Consequence>, Refusal> {
-        self.reads.health |=
-            matches!(word, "heal" | "temp" | "kill" | "fall" | "drain" | "revive" | "stabilise");
+        self.reads.health |= matches!(
+            word,
+            "heal" | "hit" | "temp" | "kill" | "fall" | "drain" | "revive" | "stabilise"
+        );
         Ok(Some(match (word, rest) {
             ("heal", _) => {
                 let (rest, ceiling) = rest
@@ -156,9 +158,12 @@ impl Reader {
             ("rescue", "") => Consequence::Rescue,
             ("switch", _) => Consequence::Switch(Name::lower(rest)),
             ("destroy", "") => Consequence::Destroy,
+            ("take", _) => Consequence::Take(Name::lower(rest)),
+            ("hit", "die") => Consequence::HitDie,
+            ("initiative", _) => Consequence::Initiative(self.formula(rest)?),
             ("regain" | "spend", _) => self.counting(rest, word == "spend")?,
             ("use", _) => Consequence::Use(Name::lower(rest)),
-            ("extra", "turn") => Consequence::ExtraTurn,
+
             ("extra", "action") => Consequence::ExtraAction,
             ("note", _) => Consequence::Note(rest.to_owned()),
             ("apply" | "mark", _) => {

@@ -35,6 +35,8 @@ choices! {
         /// When its bearer aims anything at anyone else.
         Meddling = "meddling",
         Armour = "armour" | "armor",
+        /// When the item that it is named after, or a power of which, stops working.
+        ItemGone = "item gone",
     }
 }
 

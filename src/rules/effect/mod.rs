@@ -52,12 +52,24 @@ choices! {
         /// A change of shape, which every `shape` is too.
         Shift = "shift",
         NoHarm = "no harm",
+        SparesSource = "no harm to its source",
+        NoStabilising = "no stabilising" | "no stabilizing",
+        /// Its bearer's spells are neither spoken nor gestured.
+        NoComponents = "no components",
+        /// As its bearer's turn ends, one of its `amount` buys another.
+        KeepsTurn = "keeps the turn",
+        /// Its bearer is out of the fight, though not dead.
+        Away = "away",
+        /// Its bearer's hit points are those of the one whom it marks, and so is any `shape`.
+        InBody = "in the marked body",
         NoTeleporting = "no teleporting",
         ReactionEachTurn = "reaction each turn",
         /// Its bearer can loose the chosen spell once, at the level of its `amount`.
         HoldsSpell = "holds spell",
         /// The spell that it holds takes no concentration.
         Unattended = "without concentration",
+        /// The spell that it holds can have no other target.
+        BearerOnly = "bearer only",
         /// Each of these wears plain gear down, until that is ruined.
         WearsWeapon = "wears weapon",
         WearsArmour = "wears armour" | "wears armor",
@@ -134,6 +146,8 @@ pub(crate) struct Effect {
     pub grants: Vec<(Name, Activity)>,
     /// The actions and traits of its own that its bearer still has in a shape.
     pub keeps: Vec<Name>,
+    /// The spell that it holds, if that is not the chosen one.
+    pub held_spell: Option<Name>,
     /// What it does, in place of the words made from its parts.
     pub told: Option<Wording>,
     /// What must be true of an act for its seal to stop that.
@@ -246,6 +260,11 @@ impl Effect {
 
     pub(crate) fn is_shape(&self) -> bool {
         self.is(Quality::Shape) || self.is(Quality::ShapeWithHitPoints)
+    }
+
+    /// Whether the player has to name a creature for it.
+    pub(crate) fn takes_form(&self) -> bool {
+        self.is_shape() && !self.is(Quality::InBody)
     }
 
     /// What it looks at while attacks are made.

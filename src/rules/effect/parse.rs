@@ -83,6 +83,10 @@ impl Reader {
                     text[first.len()..].split(',').map(str::trim).filter(|name| !name.is_empty());
                 effect.keeps.extend(names.map(Name::lower))
             }
+            "holds" if Quality::lookup(text).is_none() && split_change(text).0.is_none() => {
+                effect.qualities.insert(Quality::HoldsSpell);
+                effect.held_spell = Some(Name::lower(text[first.len()..].trim()));
+            }
             "told" => effect.told = Some(Wording::read(&text[first.len()..])?),
             "charges" if split_change(text).0.is_none() => {
                 effect.charges = Some(self.formula(&text[first.len()..])?)
@@ -192,6 +196,7 @@ impl Reader {
         };
         let event = match words {
             ["while", "concentrating"] => Ending::ConcentrationEnds,
+            ["while", "worn"] => Ending::ItemGone,
             ["until", "save", rolls @ ..] => {
                 let save = or_else(rolls, &self.save_around.clone());
                 self.trigger(

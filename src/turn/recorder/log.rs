@@ -284,7 +284,7 @@ impl Sink for Recorder<'_> {
             }
             Event::Blocked { .. } => self.log.was_blocked = true,
             Event::Owed { who, roll } => self.owed.push((who, roll)),
-            Event::Item { who, fate } => self.items.push((who, fate)),
+            Event::Sheet { who, change } => self.sheet_changes.push((who, change)),
             _ => {}
         }
         self.narrator.hear(combat, event);

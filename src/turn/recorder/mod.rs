@@ -14,7 +14,7 @@ use super::tape::{Place, Thrower};
 use super::told::Settled;
 use super::{Script, Tape, Told, refusal_of};
 use crate::combat::Fault;
-use crate::combat::ItemFate;
+use crate::combat::SheetChange;
 use crate::combat::{Acceptance, Act, Chooser, Combat, Id, Offer, Owed, Play, Usable, Verdict};
 use crate::engine::{Cause, Error, LinePart, Outcome, Random, Remark, Session};
 use crate::narrate::Narrator;
@@ -34,7 +34,7 @@ pub(crate) struct Recorder<'r> {
     /// What could have answered a roll, and has not.
     pub offers: Vec<Offered>,
     pub owed: Vec<(Id, Owed)>,
-    pub items: Vec<(Id, ItemFate)>,
+    pub sheet_changes: Vec<(Id, SheetChange)>,
     /// What the log calls the rolls that come next. Without it, each is called for what it is.
     pub text: Option<Arc<str>>,
     /// The names of the combatants, as far as they have been seen.
@@ -53,7 +53,7 @@ pub(crate) struct Recorder<'r> {
 pub(crate) struct Occasion {
     pub who: Name,
     pub name: Name,
-    moment: Moment,
+    pub moment: Moment,
     stroke: usize,
     nth: usize,
 }
@@ -88,7 +88,7 @@ impl<'r> Recorder<'r> {
             answers: Vec::new(),
             offers: Vec::new(),
             owed: Vec::new(),
-            items: Vec::new(),
+            sheet_changes: Vec::new(),
             text: None,
             names: Vec::new(),
             stroke: 0,
