@@ -33,6 +33,10 @@ transcripts!(
     spells2024,
     monsters2014,
     monsters2024,
+    items2014,
+    items2024,
+    classes2014,
+    classes2024,
     forecast,
     tabletop
 );
