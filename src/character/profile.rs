@@ -203,7 +203,12 @@ fn add_feature(sheet: &Character, profile: &mut Profile, grant: &Grant, grants: 
     let locals = if has_effects { usage::locals(sheet, grant, grants) } else { Locals::default() };
     // `with rage` asks whether the rage is on, not whether the character can rage.
     let is_own_effect = |step: &Step| {
-        matches!(step, Step::After(Consequence::Apply { name: None, .. } | Consequence::Mark(_)))
+        matches!(
+            step,
+            Step::After(
+                Consequence::Apply { name: None, .. } | Consequence::Mark { name: None, .. }
+            )
+        )
     };
     if feature.effect.is_some()
         || feature.switch.is_none()

@@ -117,10 +117,20 @@ pub(super) fn add_spells(sheet: &Character, profile: &mut Profile, grants: &[Gra
     }
     let mut items = Vec::from_iter(grants.iter().filter(|grant| grant.item.is_some()));
     items.sort_by_key(|it| (it.feature.consumable, !it.feature.at_will, it.feature.cost));
+    // The books give +0 to whoever casts from an item with no ability for spells of its own.
+    let is_caster = sheet.spell_ability().is_some()
+        || grants.iter().any(|grant| grant.item.is_none() && grant.feature.gives_spells());
     for grant in items {
         let cost = if grant.feature.at_will { Cost::Free } else { usage::cost_of(grant, profile) };
         for spell in grant.spells().filter_map(|name| sheet.book().spells().get(name)) {
-            let usual = cast_with_slot(sheet, spell, &[], grants);
+            let usual = match is_caster {
+                true => cast_with_slot(sheet, spell, &[], grants),
+                false => Usable::of_spell(
+                    spell,
+                    sheet.book(),
+                    Locals::casting(0, sheet.proficiency_bonus()),
+                ),
+            };
             let usable = Usable { cost, ..cast_through(sheet, grant, spell, usual) }
                 .through_item(Name::lower(grant.owner));
             // A scroll is read aloud.

@@ -156,9 +156,9 @@ fn add_attack_action(sheet: &Character, profile: &mut Profile, usables: &[Usable
             one.locals.weapon == Some(weapon.name) && one.effect.is(Quality::LightAttackInAction)
         })
     };
-    for (second, offhand) in
-        weapons().filter(|(_, weapon)| weapon.tags.has(Trait::Offhand) && !profile.holds_shield)
-    {
+    for (second, offhand) in weapons().filter(|(_, weapon)| {
+        weapon.tags.has(Trait::Offhand) && !weapon.tags.has(Trait::Hurled) && !profile.holds_shield
+    }) {
         let firsts = weapons().filter(|(_, main)| {
             is_in_hand(main) && main.tags.has(Trait::Light) && main.name != offhand.name
         });

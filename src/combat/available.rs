@@ -70,7 +70,7 @@ impl Combat {
             kind: Kind::Again,
             activity,
             is_personal: activity.is_personal,
-            keeps_choice: first.activity.keeps_choice,
+            casting: Some(first.activity),
             time: again.time,
             limit: None,
             cost: Cost::Free,
@@ -160,10 +160,10 @@ impl Combat {
 /// The spell that an effect holds, as its bearer would loose it.
 fn held_spell(active: &ActiveEffect, book: &'static Book) -> Option<Usable> {
     let ActiveEffect { effect, locals, .. } = *active;
-    let spell = book.spells().get(effect.held_spell.or(locals.choice)?.text())?;
+    let spell = book.spells().get(effect.named.or(locals.choice)?.text())?;
     let mut held =
         Usable::of_spell(spell, book, Locals { choice: None, amount: 0, weapon: None, ..locals });
-    if effect.held_spell.is_none() || effect.charges.is_some() {
+    if effect.named.is_none() || effect.charges.is_some() {
         held.locals.slot = held.locals.slot.max(locals.amount.clamp(0, 9) as u8);
     }
     if let Some(spell) = &mut held.spell {

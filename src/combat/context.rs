@@ -185,7 +185,7 @@ impl Combat {
                 let has_it = |other: &Id| self[*other].effects.iter().any(is_its);
                 // A grappler can let go of someone who is down, but what is swallowed stays so.
                 let counts = |other: &Id| {
-                    if name.tag().is_some() { self[*other].is_up() } else { !self.is_gone(*other) }
+                    if name.tag().is_some() { self[*other].is_up() } else { !self.is_dead(*other) }
                 };
                 self.ids().filter(counts).filter(has_it).count() as i32
             }

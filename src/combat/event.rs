@@ -190,6 +190,8 @@ pub(crate) enum SheetChange {
     Ruined(Name),
     /// The items that are cursed let go of their owner.
     Uncursed,
+    /// All its items do.
+    Died,
     /// Something of the book, such as a species.
     Taken(Name),
 }

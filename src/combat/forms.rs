@@ -16,7 +16,7 @@ impl Combat {
 
     /// Makes ready the shape that an effect gives to `who`, and returns the name of that.
     pub(crate) fn prepare_form(&mut self, who: Id, active: &ActiveEffect) -> Option<Name> {
-        if active.effect.takes_form() {
+        if !active.effect.is(Quality::InBody) {
             self.learn_form(who, active.locals.choice?, active.effect);
             return active.locals.choice;
         }
@@ -49,7 +49,7 @@ impl Combat {
 
     /// The one who takes its wounds: itself, unless it possesses another.
     #[inline]
-    pub(super) fn body_of(&self, who: Id) -> Id {
+    pub(crate) fn body_of(&self, who: Id) -> Id {
         if !self[who].derived.qualities.has(Quality::InBody) {
             return who;
         }

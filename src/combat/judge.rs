@@ -136,6 +136,12 @@ impl Combat {
             Test::State(State::Ally) => one.side == self[context.source].side,
             Test::State(State::Still) => one.derived.is_still,
             Test::State(State::Concentrating) => one.is_concentrating(),
+            Test::Holding(spell) => {
+                one.concentration.is_some_and(|held| spell.is(held.spell.text()))
+            }
+            Test::State(State::Legendary) => {
+                profile.counter(name!(Profile::LEGENDARY_ACTIONS)).is_some()
+            }
             Test::State(State::Held) => has_from_other(name!("grappled")),
             Test::Caused(name) => has_from_other(*name),
             Test::State(State::Wakeable) => ends_by(Ending::Woken),

@@ -123,13 +123,19 @@ impl Combat {
         }
     }
 
-    /// Whether it is magic that another effect on `who` keeps from working.
+    /// Whether another effect on `who` keeps it from working.
     #[inline]
     pub(super) fn is_dormant(&self, who: Id, active: &ActiveEffect) -> bool {
         self[who].derived.is_magic_suppressed
             && !active.effect.is(Quality::SuppressesMagic)
             && (active.locals.is_magical || self.own_profile(who).items.contains(&active.name))
             || self.is_locked(who, active.name)
+            || active.effect.is(Quality::Disease)
+                && self
+                    .own_profile(who)
+                    .passives
+                    .iter()
+                    .any(|it| it.effect.is(Quality::SuppressesDiseases))
     }
 
     /// Whether something of this name belongs to a weapon that has no part in the attack, or whose
@@ -199,6 +205,19 @@ impl Combat {
                 }
             }
         });
+    }
+
+    /// Lets what counts once for each spell of `who`'s count again.
+    pub(super) fn renew_for_spell(&mut self, who: Id) {
+        let mut used = std::mem::take(&mut self.used_once);
+        self.each_effect(who, |bound| {
+            if used.contains(&(who, bound.name))
+                && bound.effect.clauses.iter().any(|it| it.is_per_spell)
+            {
+                used.retain(|it| *it != (who, bound.name));
+            }
+        });
+        self.used_once = used;
     }
 
     /// Whether anything of `who`'s counts only once, so that one attack can change the next.

@@ -48,7 +48,7 @@ impl Combat {
         if act.usable.is_personal || !activity.harms && act.targets.is_empty() {
             act.targets = SmallVec::from_slice(&[act.actor]);
         }
-        if act.targets.len() == 1 && activity.area.is_none() {
+        if activity.area.is_none() && act.targets.iter().all(|it| *it == act.targets[0]) {
             act.usable.tags |= Trait::Alone;
         }
         self.check_targets(&act)?;
@@ -79,7 +79,9 @@ impl Combat {
             (_, Some(_)) => return Err(Fault::TakesNoSlot),
             (_, None) => locals.slot,
         };
-        if usable.keeps_choice && act.choice.is_some_and(|choice| Some(choice) != locals.choice) {
+        let is_fixed =
+            |choice| usable.casting.is_some_and(|first| first.fixed_choices.contains(&choice));
+        if act.choice.is_some_and(|choice| Some(choice) != locals.choice && is_fixed(choice)) {
             return Err(Fault::ChoiceIsMade);
         }
         let choices = &usable.activity.choices;
@@ -136,7 +138,7 @@ impl Combat {
             Reach::Rays(formula) => (count(formula), true),
         };
         const MOST_RAYS: i32 = 100;
-        let more = match is_rays || !self.is_modified(act.actor, TargetKind::Targets) {
+        let more = match is_rays && own > 1 || !self.is_modified(act.actor, TargetKind::Targets) {
             true => 0,
             false => {
                 let (mut about, activity) = (act.context(), act.usable.activity);

@@ -30,8 +30,8 @@ pub(crate) struct Usable {
     pub spell: Option<SpellTime>,
     /// Whether its user is its only target.
     pub is_personal: bool,
-    /// Whether the choice in its locals is the only one.
-    pub keeps_choice: bool,
+    /// What its spell did as it was cast, if this is a later use.
+    pub casting: Option<&'static Activity>,
     /// What its targets must pass, beside what its activity asks.
     pub only: Option<&'static Requirement>,
     /// The magic item that casts or does it.
@@ -127,7 +127,7 @@ impl Usable {
             legendary: activity.legendary as u8,
             spell: None,
             is_personal: activity.is_personal,
-            keeps_choice: false,
+            casting: None,
             only: None,
             item: None,
             only_through: None,
@@ -191,6 +191,10 @@ impl Usable {
         let (tags, locals) =
             (self.tags | Trait::Item | Trait::Magical, Locals { is_magical: true, ..self.locals });
         Self { item: Some(item), tags, locals, ..self }
+    }
+
+    pub(crate) fn has_components(&self) -> bool {
+        self.tags != self.without_components().tags
     }
 
     /// The same spell, neither spoken nor gestured.

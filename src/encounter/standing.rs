@@ -61,13 +61,14 @@ impl Status {
             };
             effects.extend((!effects.contains(&shown)).then_some(shown));
         }
+        let body = &combat[combat.body_of(who)];
         let known = |number: i32| if combat.is_dummy(who) { 0 } else { number };
         Self {
             state: combat.state(who),
             side: one.side,
             armour_class: combat.number(who, TargetKind::ArmourClass),
-            hit_points: one.health.hp,
-            max_hit_points: known(one.derived.max_hp),
+            hit_points: body.health.hp,
+            max_hit_points: known(body.derived.max_hp),
             temporary_hit_points: one.health.temporary,
             effects,
             exhaustion: one.health.exhaustion,

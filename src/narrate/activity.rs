@@ -45,7 +45,11 @@ impl Describer<'_> {
     pub(crate) fn known_spell(&self, known: &KnownSpell) -> String {
         let changes = [
             known.level.map(|level| format!("at level {level}")),
-            known.time.map(|time| format!("as {}", with_article(time.name()))),
+            known.time.map(|time| match time {
+                Time::Longer => "as a ritual".into(),
+                _ => format!("as {}", with_article(time.name())),
+            }),
+            known.needs_item.then(|| "while the item is worn".into()),
             known.is_personal.then(|| "on yourself".into()),
             (!known.only.is_empty()).then(|| self.provided("only".into(), &known.only)),
             known.rounds.map(|rounds| format!("for {}", duration(rounds))),
@@ -118,6 +122,11 @@ impl Describer<'_> {
             (_, Reach::UpTo(count)) if self.formula(count) != "1" => {
                 format!("up to {} targets", self.formula(count))
             }
+            (_, Reach::Rays(count))
+                if !activity.told.is_empty() && self.formula(count).contains(' ') =>
+            {
+                String::new()
+            }
             (_, Reach::Rays(count)) if self.formula(count) != "1" => {
                 format!("{} times", self.formula(count))
             }
@@ -130,12 +139,13 @@ impl Describer<'_> {
             _ => String::new(),
         };
         let only = Some(&activity.only).filter(|only| !only.is_empty());
-        let only = only.map(|only| this.provided("only".into(), only)).filter(|it| it != "only");
+        let only = only.map(|only| this.provided("only".into(), only));
         let when = listed(activity.cues.iter().map(cue), ", or ");
         if when.is_empty() && !activity.cues.is_empty() {
             return String::new();
         }
-        let only = only.filter(|only| !when.ends_with(&only["only".len()..]));
+        let only =
+            only.filter(|only| only.strip_prefix("only").is_some_and(|test| !when.ends_with(test)));
         let choices = Vec::from_iter(
             activity
                 .choices
@@ -149,7 +159,7 @@ impl Describer<'_> {
             None if activity.chooses_for_each => {
                 Some(format!("choose {} for each", either(&choices)))
             }
-            None if activity.keeps_choice => {
+            None if !activity.fixed_choices.is_empty() => {
                 Some(format!("choose {} as it is cast", either(&choices)))
             }
             None => Some(format!("choose {}", either(&choices))),
@@ -176,8 +186,9 @@ impl Describer<'_> {
         let spell = activity.spell_level.map(|level| format!("a spell of level {level}"));
         let head = [when, reach].into_iter().chain(limits).chain(spell);
         if !activity.told.is_empty() {
-            let told = activity.told.iter().map(|told| this.wording(told));
-            return listed([listed(head.chain(once), ", "), listed(told, "; ")], ": ");
+            let told = listed(activity.told.iter().map(|told| this.wording(told)), "; ");
+            let says_when = told.starts_with("when ") && !activity.cues.is_empty();
+            return listed([listed(head.chain(once).filter(|_| !says_when), ", "), told], ": ");
         }
         let head = listed(head.chain(once).chain(only).chain(choices), ", ");
         let again = activity.again.iter().map(|again| {
@@ -271,6 +282,7 @@ impl Describer<'_> {
             Moment::Dropping => when("would drop to 0 HP"),
             Moment::BeingKilled => when("would be killed outright"),
             Moment::Death => when("drop to 0 HP"),
+            Moment::Dying => when("die"),
             Moment::Kill => when("drop someone"),
             Moment::BeingFreed => format!("when someone tries to free {}", own.name()),
             Moment::FailedSave => when("fail a save"),

@@ -69,7 +69,7 @@ impl Describer<'_> {
                     (None, _) => bearer.effect(effect),
                 }
             }
-            Consequence::Mark(effect) => listed(
+            Consequence::Mark { effect, .. } => listed(
                 [self.own.does(&format!("mark {}", target.name())), self.effect(effect)],
                 ": ",
             ),

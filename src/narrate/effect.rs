@@ -227,7 +227,8 @@ impl Describer<'_> {
             }
             _ => Party::Attacker,
         };
-        let words = words + if clause.once { " once a turn" } else { "" };
+        let span = if clause.is_per_spell { "spell" } else { "turn" };
+        let words = if clause.once { format!("{words} once a {span}") } else { words };
         Some((words, Self { target, other: target, ..*self }.provided(String::new(), &clause.test)))
     }
 

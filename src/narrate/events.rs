@@ -50,7 +50,7 @@ fn name_of(combat: &Combat, who: Id) -> Name {
 
 /// Such as `HP 0/24, dying: successes 1, failures 0`.
 pub(crate) fn health_of(combat: &Combat, who: Id) -> String {
-    let (one, state) = (&combat[who], combat.state(who));
+    let (one, state) = (&combat[combat.body_of(who)], combat.state(who));
     let temporary =
         (one.health.temporary > 0).then(|| format!(" and {} temporary", one.health.temporary));
     let shape =

@@ -1,11 +1,13 @@
 //! What an effect is or rules out, in words.
 
+use super::requirement::with_article;
 use super::{Describer, Party};
 use crate::rules::{Duration, Effect, Quality};
 
 impl Describer<'_> {
     /// Nothing for one that only says how the effect is kept.
     pub(super) fn quality(&self, quality: Quality, effect: &Effect) -> String {
+        let form = || with_article(effect.named.map_or("chosen creature", |it| it.text()));
         match quality {
             Quality::Usual
             | Quality::KeepsMind
@@ -35,6 +37,8 @@ impl Describer<'_> {
             Quality::NoStabilising => "no becoming stable".into(),
             Quality::NoComponents => "spells need no words or gestures".into(),
             Quality::KeepsTurn => "another turn in a row for each of the count".into(),
+            Quality::HandsFree => "the shield needs no hand".into(),
+            Quality::SuppressesDiseases => "diseases do nothing".into(),
             Quality::Away => "out of the fight".into(),
             Quality::InBody => "the HP of the marked one".into(),
             Quality::BearerOnly => "that spell can have no other target".into(),
@@ -42,8 +46,7 @@ impl Describer<'_> {
             Quality::NoHarm => "no harming anyone".into(),
             Quality::ReactionEachTurn => "a reaction in every turn".into(),
             Quality::HoldsSpell => {
-                let spell =
-                    effect.held_spell.map_or_else(|| self.chosen("spell"), |it| it.to_string());
+                let spell = effect.named.map_or_else(|| self.chosen("spell"), |it| it.to_string());
                 format!("{spell} can be cast once, for no slot")
             }
             Quality::Sealed | Quality::SealedInward => {
@@ -77,8 +80,9 @@ impl Describer<'_> {
             Quality::OneAttack => "only one attack an action".into(),
             Quality::ActionOrBonus => "an action or a bonus action but not both".into(),
             Quality::Lingers => "can recover from 0 HP".into(),
-            Quality::Shape => "the shape of a chosen creature".into(),
-            Quality::ShapeWithHitPoints => "the shape and the HP of a chosen creature".into(),
+            Quality::Shape if effect.is(Quality::ShapeWithHitPoints) => String::new(),
+            Quality::Shape => format!("the shape of {}", form()),
+            Quality::ShapeWithHitPoints => format!("the shape and the HP of {}", form()),
             Quality::SpellIsUp => "can be used again".into(),
             Quality::SpellWaits => {
                 "casting it again finishes it, for an action and no slot,".into()

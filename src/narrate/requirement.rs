@@ -258,6 +258,8 @@ impl Describer<'_> {
             Test::State(State::OwnTurn) => {
                 return Claim::That(format!("it is {} turn", party.whose()));
             }
+            Test::State(State::Legendary) => return Claim::Has("legendary actions".into()),
+            Test::Holding(spell) => format!("concentrating on {}", spaced(*spell)),
             Test::State(State::StandIn) => "a bare armour class".into(),
             Test::OnList(Some(class)) => {
                 return Claim::Roll(format!("by {} spell", with_article(class.text())));

@@ -114,6 +114,8 @@ pub(crate) enum Refusal {
     OneChoice(String),
     #[error("{0} keeps the choice that it was cast with")]
     ChoiceIsMade(String),
+    #[error("name one of the spells of {item} after it: {spells}")]
+    NameSpell { item: String, spells: String },
     #[error("{0} is no ritual")]
     NoRitual(String),
     #[error("{0} takes no weapon")]

@@ -220,7 +220,7 @@ pub(crate) struct Choice {
     /// Names, groups of feats, or classes with spell lists. Without any, all of the kind will do.
     #[serde(default)]
     pub from: Vec<String>,
-    /// Further groups of feats that will do, though no generated character takes them here.
+    /// Further groups of feats, or `cantrip`, that will do, though no generated character takes them here.
     #[serde(default)]
     pub also: Vec<String>,
     /// Without it, a spell is of any level that its class has slots for.

@@ -57,6 +57,8 @@ pub(crate) enum Test {
     By(Name),
     /// The spell in question is on the list of this class, or else of any of the creature's.
     OnList(Option<Name>),
+    /// It concentrates on this spell.
+    Holding(Name),
     /// True unless it comes to 0.
     Compared(Formula),
 }
@@ -88,6 +90,8 @@ choices! {
         OwnTurn = "own-turn",
         /// It is a bare armour class.
         StandIn = "stand-in",
+        /// It has legendary actions, spent or not.
+        Legendary = "legendary",
         Wakeable = "wakeable",
         Rescuable = "rescuable",
         /// It has had no turn in this fight.
@@ -178,6 +182,8 @@ impl Test {
             Self::Has(Name::of(name))
         } else if let Some(name) = word.strip_prefix("by-").filter(|name| *name != "choice") {
             Self::By(Name::of(name))
+        } else if let Some(spell) = word.strip_prefix("concentrating-") {
+            Self::Holding(Name::of(spell))
         } else if let Some(class) = word.strip_suffix("-spell") {
             Self::OnList((class != "listed").then(|| Name::of(class)))
         } else if let Some(size) = Size::lookup(word) {

@@ -55,6 +55,8 @@ pub(crate) struct KnownSpell {
     pub drops_concentration: bool,
     /// The spell whose concentration it hangs on, in place of its own.
     pub during: Option<Name>,
+    /// Whether it ends when the item that cast it stops working.
+    pub needs_item: bool,
     pub time: Option<Time>,
     /// What its targets must pass as well.
     pub only: Requirement,
@@ -78,7 +80,9 @@ impl FromStr for KnownSpell {
         };
         let (is_personal, drops_concentration) =
             (take(&["on", "itself"]), take(&["without", "concentration"]));
-        let times: [(&[_], _); 3] = [
+        let needs_item = take(&["while", "worn"]);
+        let times: [(&[_], _); 4] = [
+            (&["as", "a", "ritual"], Time::Longer),
             (&["as", "an", "action"], Time::Action),
             (&["as", "a", "bonus", "action"], Time::Bonus),
             (&["as", "a", "reaction"], Time::Reaction),
@@ -100,6 +104,7 @@ impl FromStr for KnownSpell {
             rounds,
             drops_concentration,
             during,
+            needs_item,
             time,
             only,
         })

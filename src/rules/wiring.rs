@@ -58,7 +58,7 @@ impl<'e> Wiring<'e> {
             }
         }
         self.formulas.extend(&effect.charges);
-        self.wanted.extend(effect.keeps.iter().chain(&effect.held_spell));
+        self.wanted.extend(effect.keeps.iter().chain(&effect.named));
         self.formulas.extend(effect.told.iter().flat_map(Wording::formulas));
         self.requirement(&effect.seal);
         self.give(effect.grants.iter().map(|(name, _)| name.text()));
@@ -96,7 +96,9 @@ impl<'e> Wiring<'e> {
                 attack.edge.iter().for_each(|edge| self.requirement(&edge.test))
             }
             Step::Save(save) => save.edge.iter().for_each(|edge| self.requirement(&edge.test)),
-            Step::After(Consequence::Apply { name, effect }) => {
+            Step::After(
+                Consequence::Apply { name, effect } | Consequence::Mark { name, effect },
+            ) => {
                 self.give(name.map(Name::text));
                 self.effect(effect);
             }
@@ -104,7 +106,6 @@ impl<'e> Wiring<'e> {
                 self.wanted.extend(names);
                 self.requirement(test);
             }
-            Step::After(Consequence::Mark(effect)) => self.effect(effect),
             Step::After(Consequence::End(
                 Removal::All(names)
                 | Removal::OneOf(names)
@@ -129,6 +130,7 @@ impl<'e> Wiring<'e> {
                 | Test::Has(name)
                 | Test::By(name)
                 | Test::Chosen(name)
+                | Test::Holding(name)
                 | Test::OnList(Some(name)) => self.wanted.push(*name),
                 Test::Compared(formula) => {
                     self.formulas.push(formula);

@@ -41,9 +41,9 @@ impl Question {
         self.from.contains(&key(name))
     }
 
-    /// Whether a feat will do, though it is not what the choice is for.
-    pub(super) fn tolerates(&self, feat: &Feature) -> bool {
-        self.choice.also.iter().any(|group| key(group) == key(feat.group()))
+    /// Whether a feat of this group, or a `cantrip`, will do, though the choice is not for that.
+    pub(super) fn tolerates(&self, group: &str) -> bool {
+        self.choice.also.iter().any(|listed| key(listed) == key(group))
     }
 
     fn lists_spell(&self, spell: &Entry<Spell>) -> bool {
@@ -275,7 +275,9 @@ pub(in crate::character) fn answers(sheet: &Character, pick: &Pick, question: &Q
     match (question.choice.kind, pick.kind) {
         (PickKind::Cantrip | PickKind::Spell, PickKind::Spell) => {
             book.spells().get(name).is_some_and(|spell| {
-                question.spell_levels.contains(&spell.level) && question.lists_spell(spell)
+                (question.spell_levels.contains(&spell.level)
+                    || spell.level == 0 && question.tolerates("cantrip"))
+                    && question.lists_spell(spell)
             })
         }
         (asked, picked) if asked != picked => false,
@@ -283,7 +285,9 @@ pub(in crate::character) fn answers(sheet: &Character, pick: &Pick, question: &Q
             book.feats().get(name).is_some_and(|feat| match &question.from[..] {
                 [] => feat.class.is_none(),
                 _ => {
-                    question.lists(feat.group()) || question.lists(name) || question.tolerates(feat)
+                    question.lists(feat.group())
+                        || question.lists(name)
+                        || question.tolerates(feat.group())
                 }
             })
         }

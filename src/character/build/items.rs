@@ -4,6 +4,8 @@ use super::super::Possession;
 use super::super::{Character, Refusal};
 use super::{Exchange, Grant, Part, Pick};
 use crate::character::Counter;
+use crate::character::KeptEffect;
+use crate::rules::Effect;
 use crate::rules::Ending;
 use crate::rules::Feature;
 use crate::rules::Rest;
@@ -250,24 +252,34 @@ pub(in crate::character) fn is_spared(
 /// Makes a change, after which what it took the switch of is off, and so is what lasts only while
 /// an item is worn that it took away.
 fn losing_switches(character: &mut Character, change: impl FnOnce(&mut Character)) {
-    let keys = |grants: Vec<Grant>| Vec::from_iter(grants.iter().map(|grant| key(grant.name)));
-    let names =
-        |sheet: &Character| [sheet.switchable_features(), sheet.grants_and_powers()].map(keys);
+    let switches = |sheet: &Character| {
+        Vec::from_iter(sheet.switchable_features().iter().map(|grant| key(grant.name)))
+    };
     character.rebuild(|sheet| {
-        let before = names(sheet);
+        let (before, mut lost) = (switches(sheet), sheet.grants_and_powers());
         change(sheet);
-        let (after, effects) = (names(sheet), std::mem::take(&mut sheet.state.effects));
-        for effect in effects.iter() {
+        let (after, kept) = (switches(sheet), sheet.grants_and_powers());
+        lost.retain(|grant| kept.iter().all(|other| other.name != grant.name));
+        for effect in std::mem::take(&mut sheet.state.effects).iter() {
             let name = key(effect.title());
-            let is_worn =
-                effect.cause.iter().any(|it| it.does.endings.events.has(Ending::ItemGone));
-            let [had, has] =
-                [&before, &after].map(|names| names[usize::from(is_worn)].contains(&name));
-            if effect.own.is_some() || !had || has {
+            let is_lost = before.contains(&name) && !after.contains(&name)
+                || lost.iter().any(|grant| hangs_on(effect, grant));
+            if effect.own.is_some() || !is_lost {
                 sheet.state.effects.put(effect.clone());
             }
         }
     });
+}
+
+/// Whether the item or power has put it on, for as long as that is worn.
+fn hangs_on(effect: &KeptEffect, grant: &Grant) -> bool {
+    let Some(cause) = &effect.cause else { return false };
+    let is_its = |own: &Effect| own == cause.does;
+    let mut spells = grant.feature.spells.known_at(grant.level).into_iter();
+    cause.does.endings.events.has(Ending::ItemGone)
+        && (key(grant.name) == key(effect.title())
+            || grant.feature.activity().is_some_and(|it| it.effects().into_iter().any(is_its)))
+        || spells.any(|spell| spell.needs_item && key(&spell.name) == key(effect.title()))
 }
 
 fn leave_items(sheet: &mut Character, item: MagicItem, count: i32) {

@@ -216,7 +216,10 @@ fn answer(sheet: &mut Character, mut question: Question, random: &mut impl Rando
     }
     let mut options: Vec<_> = choices::options(sheet, &question).collect();
     options.retain(|pick| {
-        sheet.book().feats().get(&pick.name).is_none_or(|it| !question.tolerates(it))
+        let (feat, spell) =
+            (sheet.book().feats().get(&pick.name), sheet.book().spells().get(&pick.name));
+        let cantrip = spell.filter(|it| it.level == 0).map(|_| "cantrip");
+        feat.map(|it| it.group()).or(cantrip).is_none_or(|group| !question.tolerates(group))
     });
     let answered = question.answers.len();
     // A feat may ask questions of its own, which bear on the next feat.

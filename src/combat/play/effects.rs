@@ -91,10 +91,13 @@ impl<H: Host> Play<'_, H> {
         if let Some(charges) = &effect.charges {
             active.locals.amount = self.number(charges, context);
         }
+        if effect.is_shape() {
+            active.locals.choice = effect.named.or(active.locals.choice);
+            active.locals.choice = self.combat.prepare_form(target, &active);
+        }
         if effect.is(Quality::ShapeWithHitPoints) {
-            active.locals.amount = self
-                .combat
-                .variable(Variable::FormHp, &Context { target: Some(target), ..*context });
+            let shaped = Context { target: Some(target), locals: active.locals, ..*context };
+            active.locals.amount = self.combat.variable(Variable::FormHp, &shaped);
             let ending = self
                 .effect
                 .as_ref()
@@ -110,7 +113,6 @@ impl<H: Host> Play<'_, H> {
                 active.locals.amount.min(earlier.map_or(i32::MAX, |it| it.locals.amount));
         }
         if effect.is_shape() {
-            active.locals.choice = self.combat.prepare_form(target, &active);
             self.end_where(target, |one| one.effect.is_shape());
         }
         // A formula starts its spell's concentration only if that comes to hold something.
@@ -243,6 +245,10 @@ impl<H: Host> Play<'_, H> {
         let one = &self.combat[who];
         if !one.is_incapacitated() {
             return;
+        }
+        // One who is only elsewhere keeps its wits.
+        if one.health.hp > 0 && !one.has(Condition::Incapacitated) {
+            return self.end_from(who, |one| one.conditions.has(Condition::Grappled));
         }
         let is_out = !one.is_up() || one.has(Condition::Unconscious);
         let is_dead = self.combat.is_dead(who);

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Play;
+use crate::combat::SheetChange;
 use crate::combat::modifiers::Used;
 use crate::combat::{
     ActiveEffect, Blocked, Context, D20Change, D20Test, Event, Health, Host, Id, Nature, Owed,
@@ -57,7 +58,9 @@ impl<H: Host> Play<'_, H> {
                     (0, if is_massive { Health::SETTLING } else { 0 });
             }
         }
-        self.tell(Event::Hurt { target, amount, was_down: hp == 0 });
+        if body == target {
+            self.tell(Event::Hurt { target, amount, was_down: hp == 0 });
+        }
         survives.into_iter().for_each(|_| self.tell(Event::Survived { target }));
         if !self.combat[target].effects.is_empty() {
             self.end_on(target, Ending::Damage);
@@ -80,6 +83,9 @@ impl<H: Host> Play<'_, H> {
         self.moment(target, Moment::Damaged, about, Some(amount));
         if has_dropped {
             self.announce_drop(target, about);
+        }
+        if has_dropped || is_character {
+            self.announce_death(target, about);
         }
     }
 
@@ -126,6 +132,19 @@ impl<H: Host> Play<'_, H> {
         }
     }
 
+    /// What follows if it has just died.
+    #[inline]
+    fn announce_death(&mut self, who: Id, about: &Context) {
+        if !self.combat.is_dead(who) {
+            return;
+        }
+        self.moment(who, Moment::Dying, about, None);
+        if self.combat.state(who) == State::Dead {
+            self.review(who);
+            self.tell(Event::Sheet { who, change: SheetChange::Died });
+        }
+    }
+
     /// Kills it without damage, unless something keeps it alive.
     pub(super) fn slay(&mut self, target: Id, about: &Context) {
         let is_up = self.combat[target].is_up();
@@ -137,7 +156,7 @@ impl<H: Host> Play<'_, H> {
 
     /// Brings it to 0 hit points without damage.
     pub(super) fn fell(&mut self, target: Id, kills: bool, about: &Context) {
-        let health = self.combat[target].health;
+        let (health, was_dead) = (self.combat[target].health, self.combat.is_dead(target));
         if self.combat.is_dummy(target) || health.is_dead() || health.hp == 0 && !kills {
             return;
         }
@@ -151,6 +170,9 @@ impl<H: Host> Play<'_, H> {
         self.collapse(target);
         if health.hp > 0 {
             self.announce_drop(target, about);
+        }
+        if !was_dead {
+            self.announce_death(target, about);
         }
     }
 
@@ -228,6 +250,7 @@ impl<H: Host> Play<'_, H> {
             Verdict::Failure => self.fail_death_saves(who, 1 + u8::from(roll.natural == 1)),
         }
         self.tell(Event::DeathSave { who, verdict });
+        self.announce_death(who, &about);
         self.settle();
     }
 

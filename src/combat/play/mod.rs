@@ -153,6 +153,7 @@ impl<'p, H: Host> Play<'p, H> {
             return self.end_where(who, waits);
         }
         self.end_on(who, Ending::Spell);
+        self.combat.renew_for_spell(who);
         let about = act.context();
         let own = self.moment(who, Moment::Casting, &about, None);
         // What an effect casts by itself, such as a standing ward, gives no chance to counter it.
@@ -172,8 +173,15 @@ impl<'p, H: Host> Play<'p, H> {
             return self.delay(act);
         }
         self.tell(Event::Blocked { target: who, why: Blocked::Cancelled(cause) });
-        if answers.refunds && matches!(act.usable.cost, Cost::Slot { .. }) {
-            price.iter().take(1).for_each(|(slot, _)| self.count(who, *slot, 1));
+        // A foe's answer spares only a slot or a scroll, while the caster's own spares any price.
+        let is_scroll = act.usable.item.is_some() && act.usable.has_components();
+        if answers.refunds
+            && (own.refunds || is_scroll || matches!(act.usable.cost, Cost::Slot { .. }))
+        {
+            price
+                .iter()
+                .take(1)
+                .for_each(|&(counter, amount)| self.count(who, counter, amount.into()));
         }
     }
 
@@ -299,7 +307,10 @@ impl<'p, H: Host> Play<'p, H> {
     }
 
     fn note_two_hands(&mut self, actor: Id, weapon: Name, tags: crate::rules::Tags) {
-        if tags.has(Trait::TwoHanded) && self.combat.profile(actor).holds_shield {
+        if tags.has(Trait::TwoHanded)
+            && self.combat.profile(actor).holds_shield
+            && !self.combat[actor].derived.qualities.has(Quality::HandsFree)
+        {
             self.tell(Event::Irregular { actor, why: Irregularity::TwoHandsAndShield(weapon) });
         }
     }

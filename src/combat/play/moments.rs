@@ -49,7 +49,7 @@ impl<H: Host> Play<'_, H> {
     #[inline]
     pub(super) fn can_answer(&self, who: Id, moment: Moment) -> bool {
         self.combat[who].derived.moments.has(moment)
-            && (moment == Moment::Death || !self.combat.is_gone(who))
+            && (matches!(moment, Moment::Death | Moment::Dying) || !self.combat.is_gone(who))
     }
 
     /// Gathers the answers that are given during `open`.

@@ -157,7 +157,8 @@ impl<H: Host> Play<'_, H> {
             Consequence::Apply { name: own, effect } => {
                 self.apply(target, own.unwrap_or(name), effect, context)
             }
-            Consequence::Mark(effect) => {
+            Consequence::Mark { name: own, effect } => {
+                let name = own.unwrap_or(name);
                 let marked = Some(target).filter(|target| !self.combat.is_dummy(*target));
                 let is_early = |one: &ActiveEffect| {
                     one.name == name

@@ -36,9 +36,10 @@ impl Stage<'_> {
                     self.say(format!("{item} is destroyed."));
                 }
             }
-            SheetChange::Uncursed => {
+            SheetChange::Uncursed | SheetChange::Died => {
                 let is_bound = |item: &MagicItem| {
-                    item.entry.cursed && sheet.possession(*item).is_some_and(|own| own.is_attuned)
+                    (item.entry.cursed || change == SheetChange::Died && item.entry.attune)
+                        && sheet.possession(*item).is_some_and(|own| own.is_attuned)
                 };
                 for item in items.filter(is_bound) {
                     self.sheet_mut(who)?.attune(&item.to_string(), false)?;

@@ -131,7 +131,11 @@ impl Players<'_> {
 
     /// `wand of fireballs`, or `staff of power fireball`: a spell, and the item or the counter that
     /// it comes from.
-    fn spell_from_source<'w>(&self, actors: &[Id], words: &'w str) -> Option<(Found<'w>, Name)> {
+    fn spell_from_source<'w>(
+        &self,
+        actors: &[Id],
+        words: &'w str,
+    ) -> Option<Result<(Found<'w>, Name)>> {
         let combat = self.combat();
         actors.iter().find_map(|&actor| {
             let mut spells = combat.usables(actor);
@@ -153,7 +157,12 @@ impl Players<'_> {
             });
             let only = spells.first().filter(|first| spells.iter().all(|it| it.name == first.name));
             let only = only.map(|spell| Found { actor, name: spell.name, rest });
-            Some((said.min_by_key(|found| found.rest.len()).or(only)?, source))
+            let found = said.min_by_key(|found| found.rest.len()).or(only);
+            let mut names = Vec::from_iter(spells.iter().map(|it| it.name.text()));
+            names.dedup();
+            let unnamed =
+                || Refusal::NameSpell { item: source.to_string(), spells: names.join(", ") }.into();
+            Some(found.map(|found| (found, source)).ok_or_else(unnamed))
         })
     }
 
@@ -175,11 +184,12 @@ impl Players<'_> {
         let actors = if actors.is_empty() { vec![self.me()?] } else { actors };
         let (Found { actor, name, rest }, through) =
             match (self.find(&actors, words), self.spell_from_source(&actors, words)) {
-                (Ok(found), Some((spell, _))) if found.rest.len() <= spell.rest.len() => {
+                (Ok(found), Some(Ok((spell, _)))) if found.rest.len() <= spell.rest.len() => {
                     (found, None)
                 }
-                (_, Some((spell, source))) => (spell, Some(source)),
-                (found, None) => (found?, None),
+                (_, Some(Ok((spell, source)))) => (spell, Some(source)),
+                (Err(_), Some(Err(unnamed))) => return Err(unnamed),
+                (found, _) => (found?, None),
             };
         let is_cast = is_cast || through.is_some();
         let particulars = Particulars::parse(rest);

@@ -64,6 +64,8 @@ choices! {
         /// By the step `kill`, or by massive damage.
         BeingKilled = "being killed",
         Death = "death",
+        /// Its life ends, however that comes.
+        Dying = "dead",
         Kill = "kill",
         /// Someone takes the action `rescue` for it.
         BeingFreed = "being freed",
@@ -168,8 +170,8 @@ pub(crate) struct Activity {
     pub choices: Vec<Name>,
     /// Whether each target may have a choice of its own.
     pub chooses_for_each: bool,
-    /// Whether the choice of the casting holds each time that it is used again.
-    pub keeps_choice: bool,
+    /// Those of the choices that only the casting can make.
+    pub fixed_choices: Vec<Name>,
     /// Whether the name of any spell is a choice too.
     pub takes_spell: bool,
     pub cues: Vec<Cue>,
@@ -276,7 +278,9 @@ impl Activity {
     pub(crate) fn effects(&self) -> Vec<&Effect> {
         let mut effects = Vec::new();
         Step::each(&self.steps, &mut |step| {
-            if let Step::After(Consequence::Apply { effect, .. } | Consequence::Mark(effect)) = step
+            if let Step::After(
+                Consequence::Apply { effect, .. } | Consequence::Mark { effect, .. },
+            ) = step
             {
                 effects.push(&**effect);
             }

@@ -87,7 +87,7 @@ impl Reader {
             ("choose", _) => {
                 let (each, once) = (rest.strip_suffix(" for each"), rest.strip_suffix(" once"));
                 activity.choices.extend(listed_names(each.or(once).unwrap_or(rest)));
-                activity.keeps_choice |= once.is_some();
+                activity.fixed_choices.extend(once.into_iter().flat_map(listed_names));
                 activity.chooses_for_each |= each.is_some();
                 activity.takes_spell |=
                     activity.choices.pop_if(|last| last.is("any spell")).is_some();
@@ -96,10 +96,15 @@ impl Reader {
                 let (moments, test) = rest.split_once(" if ").unwrap_or((rest, ""));
                 let moments =
                     moments.split(" or ").map(str::parse).collect::<Result<Set<_>, _>>()?;
-                self.reads.health |=
-                    [Moment::Dropping, Moment::BeingKilled, Moment::Death, Moment::Kill]
-                        .iter()
-                        .any(|it| moments.has(*it));
+                self.reads.health |= [
+                    Moment::Dropping,
+                    Moment::BeingKilled,
+                    Moment::Death,
+                    Moment::Dying,
+                    Moment::Kill,
+                ]
+                .iter()
+                .any(|it| moments.has(*it));
                 activity.moments |= moments;
                 activity.cues.push(Cue { moments, test: Requirement::read(test, true, self)? });
             }

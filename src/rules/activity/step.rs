@@ -123,7 +123,10 @@ pub(crate) enum Consequence {
         name: Option<Name>,
         effect: Box<Effect>,
     },
-    Mark(Box<Effect>),
+    Mark {
+        name: Option<Name>,
+        effect: Box<Effect>,
+    },
     Heal {
         formula: Formula,
         is_shared: bool,
@@ -277,7 +280,7 @@ impl Step {
             | Self::Contest { .. }
             | Self::Pool { .. } => true,
             Self::After(
-                Consequence::Mark(_)
+                Consequence::Mark { .. }
                 | Consequence::Kill
                 | Consequence::Fall
                 | Consequence::Drain(_)

@@ -173,7 +173,7 @@ impl Reader {
                         Refusal::Part(text.to_owned(), "put the effect in braces")
                     })?)?;
                 if word == "mark" {
-                    Consequence::Mark(effect)
+                    Consequence::Mark { name: quoted(head), effect }
                 } else {
                     Consequence::Apply { name: quoted(head), effect }
                 }

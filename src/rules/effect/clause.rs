@@ -16,6 +16,8 @@ pub(crate) struct Clause {
     pub targets: Vec<Target>,
     /// Only on the first hit of a turn.
     pub once: bool,
+    /// Whether each spell that its bearer casts renews that.
+    pub is_per_spell: bool,
     pub test: Requirement,
     /// All after the change, as it was written.
     written: String,
@@ -112,7 +114,7 @@ impl Clause {
         let is_keyword = |word: &str| matches!(word, "once" | "with" | "without" | "if");
         let (words, rest) =
             tail.split_at(tail.iter().position(|word| is_keyword(word)).unwrap_or(tail.len()));
-        let (mut once, mut tests) = (false, Vec::new());
+        let (mut once, mut is_per_spell, mut tests) = (false, false, Vec::new());
         for phrase in rest.chunk_by(|_, next| !is_keyword(next)) {
             match phrase {
                 ["with", names @ ..] => {
@@ -121,11 +123,14 @@ impl Clause {
                 ["without", names @ ..] => tests.push(format!("self not {}", names.join(" "))),
                 ["if", test @ ..] => tests.push(test.join(" ")),
                 // As in `once per turn`.
-                _ => once = true,
+                _ => (once, is_per_spell) = (true, phrase.contains(&"spell")),
             }
         }
         let test = Requirement::read(&tests.join(" and "), false, reader)?;
-        Ok((Self { change, targets: Vec::new(), once, test, written: tail.join(" ") }, words))
+        Ok((
+            Self { change, targets: Vec::new(), once, is_per_spell, test, written: tail.join(" ") },
+            words,
+        ))
     }
 }
 

@@ -35,7 +35,7 @@ choices! {
         /// When its bearer aims anything at anyone else.
         Meddling = "meddling",
         Armour = "armour" | "armor",
-        /// When the item that it is named after, or a power of which, stops working.
+        /// When the item that has put it on stops working.
         ItemGone = "item gone",
     }
 }

@@ -52,7 +52,7 @@ choices! {
         /// A change of shape, which every `shape` is too.
         Shift = "shift",
         NoHarm = "no harm",
-        SparesSource = "no harm to its source",
+        SparesSource = "no harm to its source" | "no harm its source",
         NoStabilising = "no stabilising" | "no stabilizing",
         /// Its bearer's spells are neither spoken nor gestured.
         NoComponents = "no components",
@@ -62,6 +62,9 @@ choices! {
         Away = "away",
         /// Its bearer's hit points are those of the one whom it marks, and so is any `shape`.
         InBody = "in the marked body",
+        /// Its bearer's shield needs no hand.
+        HandsFree = "hands free",
+        SuppressesDiseases = "suppresses diseases",
         NoTeleporting = "no teleporting",
         ReactionEachTurn = "reaction each turn",
         /// Its bearer can loose the chosen spell once, at the level of its `amount`.
@@ -146,8 +149,8 @@ pub(crate) struct Effect {
     pub grants: Vec<(Name, Activity)>,
     /// The actions and traits of its own that its bearer still has in a shape.
     pub keeps: Vec<Name>,
-    /// The spell that it holds, if that is not the chosen one.
-    pub held_spell: Option<Name>,
+    /// The spell that it holds or the shape that it gives, if that is not the chosen one.
+    pub named: Option<Name>,
     /// What it does, in place of the words made from its parts.
     pub told: Option<Wording>,
     /// What must be true of an act for its seal to stop that.
@@ -264,7 +267,7 @@ impl Effect {
 
     /// Whether the player has to name a creature for it.
     pub(crate) fn takes_form(&self) -> bool {
-        self.is_shape() && !self.is(Quality::InBody)
+        self.is_shape() && !self.is(Quality::InBody) && self.named.is_none()
     }
 
     /// What it looks at while attacks are made.

@@ -85,7 +85,11 @@ impl Reader {
             }
             "holds" if Quality::lookup(text).is_none() && split_change(text).0.is_none() => {
                 effect.qualities.insert(Quality::HoldsSpell);
-                effect.held_spell = Some(Name::lower(text[first.len()..].trim()));
+                effect.named = Some(Name::lower(text[first.len()..].trim()));
+            }
+            "becomes" if split_change(text).0.is_none() => {
+                effect.qualities.insert(Quality::Shape);
+                effect.named = Some(Name::lower(text[first.len()..].trim()));
             }
             "told" => effect.told = Some(Wording::read(&text[first.len()..])?),
             "charges" if split_change(text).0.is_none() => {
