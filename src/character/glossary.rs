@@ -166,7 +166,8 @@ impl<'c> Glossary<'c> {
         let describer = self.describer(usage::locals(sheet, grant, &self.grants));
         let scores =
             feature.scores.0.iter().map(|(a, points)| format!("{} {points:+}", a.abbreviation()));
-        let mut parts = vec![Vec::from_iter(scores).join(", ")];
+        let highest = feature.highest.map(|highest| format!("up to {highest}"));
+        let mut parts = vec![listed(scores.chain(highest), ", ")];
         parts.extend(feature.effect.iter().map(|effect| describer.effect(effect)));
         parts.extend(feature.shared.then(|| "allies nearby can share it".to_owned()));
         parts.extend(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{ActiveEffect, Combat, Id, Kind, Nature, Profile};
-use crate::rules::{Effect, Name, Quality};
+use crate::rules::{Effect, Name, Quality, TargetKind};
 
 impl Combat {
     /// Lets `who` take the shape of a beast of the book under `effect`.
@@ -29,6 +29,7 @@ impl Combat {
             body.passives.retain(|it| !body.class_features.contains(&it.name));
             body.switches.clear();
         }
+        body.passives.retain(|it| !it.effect.kinds.has(TargetKind::Hitpoints));
         let name = body.name;
         if self.form(who, name).is_none() {
             self.add_form(who, body, active.effect);

@@ -203,6 +203,10 @@ impl Combat {
         if act.usable.demands().next().is_none() {
             return Ok(());
         }
+        let is_unaimed = act.targets.iter().all(|target| self.is_dummy(*target));
+        if is_unaimed && act.payment == Payment::Full && !self.is_ready_for(act) {
+            return Err(Fault::Unfit { target: act.actor });
+        }
         let mut unfit = act.targets.iter().filter(|target| !self.is_fit(act, **target));
         // An area spares those whom it cannot affect, unless that is all of them.
         let is_spared = activity.area.is_some()

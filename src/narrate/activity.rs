@@ -96,8 +96,9 @@ impl Describer<'_> {
 
     /// What an effect does unasked.
     pub(super) fn trigger(&self, trigger: &Activity) -> String {
-        let has_victim =
-            [Moment::Hit, Moment::Miss, Moment::Kill].iter().any(|it| trigger.moments.has(*it));
+        let has_victim = [Moment::Hit, Moment::Miss, Moment::Kill, Moment::DealtDamage]
+            .iter()
+            .any(|it| trigger.moments.has(*it));
         self.aimed_at(if has_victim { Party::Target } else { self.own }, trigger)
     }
 
@@ -105,7 +106,7 @@ impl Describer<'_> {
         use Moment::{BeingHit, Damaged, Hit, IncomingDamage, Kill, Miss, Missed, Targeted};
         let has = |moments: &[Moment]| moments.iter().any(|moment| activity.moments.has(*moment));
         let other = match () {
-            () if has(&[Hit, Miss, Kill]) => Party::Target,
+            () if has(&[Hit, Miss, Kill, Moment::DealtDamage]) => Party::Target,
             () if has(&[BeingHit, Damaged, IncomingDamage, Missed, Targeted]) => Party::Attacker,
             () => Party::Other,
         };
@@ -279,6 +280,7 @@ impl Describer<'_> {
             Moment::BeingHit => when("are hit"),
             Moment::IncomingDamage => when("would be hurt"),
             Moment::Damaged => when("are hurt"),
+            Moment::DealtDamage => when("deal damage"),
             Moment::Dropping => when("would drop to 0 HP"),
             Moment::BeingKilled => when("would be killed outright"),
             Moment::Death => when("drop to 0 HP"),

@@ -249,6 +249,7 @@ impl Describer<'_> {
                 Tag::Trait(Trait::Magic) | Tag::Damage(_) | Tag::School(_) if is_save => {
                     after.push(format!("against {name}"))
                 }
+                Tag::Trait(Trait::Hurled) => after.push("with a thrown melee weapon".into()),
                 Tag::Trait(Trait::Trained) => after.push("with proficiency".into()),
                 Tag::Trait(Trait::Expert) => after.push("with expertise".into()),
                 Tag::Trait(Trait::Untrained) => after.push("without proficiency".into()),

@@ -10,7 +10,9 @@ use crate::rules::{
 };
 
 /// The words of a monster's `kind` that tests of the books ask for.
-const KINDS: [&str; 9] = [
+const KINDS: [&str; 11] = [
+    "flier",
+    "swimmer",
     "demon",
     "devil",
     "shapechanger",
@@ -300,6 +302,11 @@ impl Describer<'_> {
         let (profile, words) =
             (self.combat.profile(self.context.actor), name.text().replace('_', " "));
         let (book, is_of_roll) = (profile.book, subject == Subject::Target);
+        let is_added = || {
+            let own = profile.passives.iter().map(|it| (it.name, it.effect));
+            let mut own = own.chain(profile.switches.iter().map(|it| (it.name, it.switch.effect)));
+            own.any(|(own, effect)| own == name && effect.clauses.iter().any(|it| it.once))
+        };
         let is_action = || {
             profile
                 .usables
@@ -308,7 +315,9 @@ impl Describer<'_> {
         };
         if is_of_roll && book.weapons().get(&words).is_some() {
             Claim::Roll(format!("with {}", with_article(&words)))
-        } else if (is_of_roll || self.is_of_moment) && is_action() {
+        } else if (is_of_roll || self.is_of_moment) && is_action()
+            || is_of_roll && self.is_of_moment && is_added()
+        {
             Claim::Roll(format!("with {words}"))
         } else if KINDS.contains(&&*words) || book.monsters().get(&words).is_some() {
             Claim::Is(with_article(&words))
@@ -442,6 +451,8 @@ fn fact(tag: Tag) -> String {
         Tag::Trait(Trait::Hurled) => "with a thrown melee weapon".into(),
         Tag::Trait(Trait::WithSlot) => "with a spell slot".into(),
         Tag::Trait(Trait::Alone) => "at one target alone".into(),
+        Tag::Trait(Trait::OneTarget) => "by a spell that has only one target".into(),
+        Tag::Trait(Trait::MoreTargets) => "by a spell that gains targets with its slot".into(),
         Tag::Trait(Trait::Area) => "in an area".into(),
         Tag::Trait(Trait::Item) => "from a magic item".into(),
         Tag::Trait(Trait::Teleport) => "by teleporting".into(),

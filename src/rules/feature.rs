@@ -64,6 +64,9 @@ pub(crate) struct Feature {
     /// How many more magic items can be attuned.
     pub attunements: Amount,
     pub scores: Scores,
+    /// What the `scores` of a class feature raise none above.
+    #[serde(deserialize_with = "read::some_within::<1, 30, _>")]
+    pub highest: Option<i32>,
     /// Categories of armour and weapons, and single weapons.
     pub training: Vec<String>,
     pub feats: Vec<String>,

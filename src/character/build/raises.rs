@@ -4,7 +4,7 @@
 
 use super::super::data::score::SCORES;
 use super::super::{Ability, Character, Field, Refusal};
-use super::Raise;
+use super::{Grant, Raise};
 use crate::rules::{PickKind, key};
 
 impl Raise {
@@ -77,9 +77,19 @@ pub(super) fn follow_raises(sheet: &mut Character, before: &[Raise], is_new_edit
     }
     let made = if is_new_edition { &sheet.data.build.raises } else { before };
     for mut raise in without(offered_raises(sheet), made) {
-        raise.points = Ability::ALL.map(|a| raise_score(sheet, a, raise.points[a as usize]));
+        raise.points = Ability::ALL.map(|a| make_raise(sheet, &raise, a));
         sheet.data.build.raises.push(raise);
     }
+}
+
+/// Adds what is offered to one score, as far as its feature lets that go, and returns the gain.
+fn make_raise(sheet: &mut Character, offer: &Raise, ability: Ability) -> i32 {
+    let points = offer.points[ability as usize];
+    let is_its = |grant: &Grant| grant.owner == offer.by && grant.feature.level == offer.level;
+    let grants = if points > 0 && offer.level > 0 { sheet.grants() } else { Vec::new() };
+    let highest = grants.into_iter().filter(is_its).find_map(|grant| grant.feature.highest);
+    let room = highest.map(|highest| (highest - sheet.data.scores[ability as usize].value).max(0));
+    raise_score(sheet, ability, points.min(room.unwrap_or(points)))
 }
 
 /// Puts all that the book offers on a score that has just been replaced.
@@ -87,7 +97,7 @@ pub(in crate::character) fn raise_anew(sheet: &mut Character, ability: Ability) 
     let mut old = std::mem::take(&mut sheet.data.build.raises);
     old.iter_mut().for_each(|raise| raise.points[ability as usize] = 0);
     for offer in offered_raises(sheet) {
-        let points = raise_score(sheet, ability, offer.points[ability as usize]);
+        let points = make_raise(sheet, &offer, ability);
         let mut raise = offer.counterpart(&mut old).unwrap_or(Raise { points: [0; 6], ..offer });
         raise.points[ability as usize] = points;
         sheet.data.build.raises.push(raise);

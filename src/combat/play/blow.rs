@@ -265,8 +265,16 @@ impl<H: Host> Play<'_, H> {
         {
             about.damage = Number::held(taken.damage);
             about.damage_by_type = by_type(terms, defences, taken.damage);
+            let effects = self.combat[target].effects.len();
             let watched = self.watch(Moment::FoeDamage, &about, Some(about.damage));
             let own = self.moment(target, Moment::IncomingDamage, &about, Some(about.damage));
+            // An answer may have put on a defence.
+            if self.combat[target].effects.len() > effects
+                && !about.facts.tags.has(Trait::Unpreventable)
+            {
+                defences = self.combat.defences(target, &about);
+                defences = defences.unresisting(self.combat.unresisted(&about)).met_by(terms);
+            }
             reduce(terms, (watched.reduction + own.reduction - watched.bonus).into());
             taken = Taken::of(terms, defences);
             taken.damage = if own.cancelled_by.is_some() {
@@ -295,6 +303,9 @@ impl<H: Host> Play<'_, H> {
             if taken.absorbed > 0 {
                 self.heal(target, taken.absorbed);
             }
+        }
+        if taken.damage > 0 && context.actor != target {
+            self.moment(context.actor, Moment::DealtDamage, &about, None);
         }
         about
     }

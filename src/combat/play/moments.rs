@@ -220,6 +220,7 @@ impl<H: Host> Play<'_, H> {
                     | Moment::FoeCheck
                     | Moment::FoeSaved
                     | Moment::Healing
+                    | Moment::DealtDamage
                     | Moment::FoeHit
                     | Moment::FoeDamage
                     | Moment::FoeSpell

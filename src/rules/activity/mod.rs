@@ -57,6 +57,7 @@ choices! {
         Missed = "missed",
         IncomingDamage = "incoming damage",
         Damaged = "damaged",
+        DealtDamage = "dealt damage",
         Healed = "healed",
         /// A spell or an action of its own has healed someone.
         Healing = "healing",
@@ -244,6 +245,7 @@ impl Activity {
                 LongRest,
                 Day,
                 Death,
+                Dying,
                 Kill,
             ]))
         .is_empty()

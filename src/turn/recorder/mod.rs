@@ -193,7 +193,7 @@ impl Offered {
     pub(crate) fn urgency(&self) -> i32 {
         match self.occasion.moment {
             Moment::Hit => -i32::from(self.is_critical),
-            Moment::IncomingDamage | Moment::FoeDamage | Moment::Damaged => {
+            Moment::IncomingDamage | Moment::FoeDamage | Moment::Damaged | Moment::DealtDamage => {
                 -self.stake.unwrap_or(0)
             }
             _ => self.stake.unwrap_or(i32::MAX),
