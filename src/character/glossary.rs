@@ -144,6 +144,10 @@ impl<'c> Glossary<'c> {
             let name = power.name.strip_prefix(grant.name).and_then(|name| name.strip_prefix(": "));
             let words =
                 Description { parts: self.feature_parts(&power), ..Default::default() }.in_a_line();
+            // Nothing is said of a power that this sheet cannot use.
+            if words.is_empty() {
+                continue;
+            }
             let is_only_spells = power.feature.gives_spells() && power.feature.activity().is_none();
             let words = words.replacen("when on: ", "when on, ", 1);
             parts.push(if is_only_spells {

@@ -143,7 +143,13 @@ impl Combatant {
 
     #[inline]
     pub(crate) fn is_up(&self) -> bool {
-        self.health.hp > 0 && !self.health.is_dead() && !self.is_away()
+        self.stands() && !self.is_away()
+    }
+
+    /// Whether it is on its feet, here or elsewhere.
+    #[inline]
+    pub(crate) fn stands(&self) -> bool {
+        self.health.hp > 0 && !self.health.is_dead()
     }
 
     #[inline]

@@ -154,7 +154,10 @@ impl Combat {
                     profile.counters.iter().filter(|it| it.max > 0).filter_map(|it| it.slot);
                 slots.max().map_or(0, i32::from)
             }
-            Variable::HitDie => self.own_profile(target).hit_dice.first().copied().unwrap_or(0),
+            Variable::HitDie => {
+                let own = self.own_profile(target);
+                own.hit_dice.first().copied().unwrap_or([4, 6, 8, 10, 12, 20][own.size as usize])
+            }
             Variable::HitDiceLeft => self.hit_dice_left(context.actor).len() as i32,
             Variable::TargetSpeed => self.profile(target).speed.start,
             Variable::Rating => self.own_profile(target).rating,

@@ -48,7 +48,7 @@ pub(crate) enum Variable {
     ChosenLevel,
     /// The level of the user's highest slot, spent or not.
     TopSlot,
-    /// The sides of the target's largest hit die.
+    /// The sides of the target's largest hit die. A monster's goes by its size.
     HitDie,
     HitDiceLeft,
     TargetSpeed,

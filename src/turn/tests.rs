@@ -66,7 +66,7 @@ impl Trial {
             let is_new =
                 |one: &ActiveEffect| one.is_listed() && !combat[target].effects.contains(one);
             // The odds of a hold follow the target's hit points only where the steps ask about those.
-            let is_up = after[target].is_up() || !act.usable.activity.reads.health;
+            let is_up = after[target].stands() || !act.usable.activity.reads.health;
             holds.push(i64::from(is_up && after[target].effects.iter().any(is_new)));
         }
         if !is_rolled {

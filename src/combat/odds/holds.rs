@@ -19,7 +19,7 @@ impl Question<'_> {
         let ends = chain.run(|_| Measure::Nothing)?;
         let is_held = |state: usize| {
             let now = chain.state(state);
-            now[target].is_up() && holds(self.combat, now, target).next().is_some()
+            now[target].stands() && holds(self.combat, now, target).next().is_some()
         };
         let held = ends.iter().filter(|(state, _)| is_held(**state));
         Ok(held.map(|(_, part)| part.mass() / part.total).sum::<f64>().min(1.0))

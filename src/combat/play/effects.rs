@@ -247,7 +247,7 @@ impl<H: Host> Play<'_, H> {
             return;
         }
         // One who is only elsewhere keeps its wits.
-        if one.health.hp > 0 && !one.has(Condition::Incapacitated) {
+        if one.stands() && !one.has(Condition::Incapacitated) {
             return self.end_from(who, |one| one.conditions.has(Condition::Grappled));
         }
         let is_out = !one.is_up() || one.has(Condition::Unconscious);
