@@ -101,7 +101,12 @@ impl<H: Host> Play<'_, H> {
             None => {
                 let regained = self.regain(target, Number::held(amount.max(0)));
                 if amount > 0 {
-                    self.moment(target, Moment::Healed, about, None);
+                    self.moment(
+                        target,
+                        Moment::Healed,
+                        &Context { damage: regained, ..*about },
+                        None,
+                    );
                 }
                 regained
             }

@@ -8,6 +8,7 @@ use crate::combat::{
     Act, ActiveEffect, Blocked, Context, Cost, Event, Host, Id, Kind, Offer, Targets, Usable,
 };
 use crate::rules::Ending;
+use crate::rules::{Consequence, Subject};
 use crate::rules::{Moment, Quality, Reach, Step, Time, Trait, name};
 
 impl<H: Host> Play<'_, H> {
@@ -17,6 +18,12 @@ impl<H: Host> Play<'_, H> {
             && (act.riders().is_empty() || !self.combat.routines(act.actor, &act.usable).is_empty())
         {
             return;
+        }
+        // An area that has caught no one yet still does what it does for its caster.
+        for step in steps.iter().filter(|_| act.targets.is_empty()) {
+            if let Step::After(own @ Consequence::Then { whom: Subject::Own, .. }) = step {
+                self.consequence(own, &context);
+            }
         }
         if let Some(Step::Pool { formula, steps }) =
             steps.iter().find(|step| matches!(step, Step::Pool { .. }))
