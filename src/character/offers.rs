@@ -28,8 +28,11 @@ impl Character {
         let taken = self.picked_or_given();
         let (book, glossary) = (self.book(), Glossary::of(self));
         let offer = |pick: Pick| {
-            let is_asked =
-                || questions.iter().any(|question| choices::answers(self, &pick, question));
+            let is_asked = || {
+                questions.iter().any(|question| {
+                    choices::answers(self, &pick, question) || question.tolerates(self, &pick)
+                })
+            };
             let name = &pick.name;
             let is_allowed = match kind {
                 PickKind::Species | PickKind::Background | PickKind::Item => true,

@@ -87,7 +87,7 @@ pub(crate) struct TurnState {
     /// The place in the order of whoever acts.
     pub position: Option<usize>,
     /// Whether the act under way has been countered.
-    is_cancelled: bool,
+    pub is_cancelled: bool,
     /// Whether its last attack hit.
     has_hit: bool,
 }

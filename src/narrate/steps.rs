@@ -1,6 +1,7 @@
 //! Steps that roll or branch, in words.
 
 use super::{Describer, either, listed, spaced};
+use crate::rules::Tag;
 use crate::rules::{
     Attack, Check, Edge, Formula, Name, Requirement, Save, Step, Strike, Test, Trait, Typed,
     Variable,
@@ -191,6 +192,9 @@ impl Describer<'_> {
         }));
         let roll = match save.checks.first() {
             None if save.is_of_casting => "spellcasting ability check".into(),
+            None if self.choices.iter().any(|it| matches!(it.tag(), Some(Tag::Skill(_)))) => {
+                "check of the chosen skill".into()
+            }
             None => "save of the chosen ability".into(),
             Some(Check::Save(_)) => format!("{} save", either(&names)),
             Some(_) => format!("{} check", either(&names)),

@@ -151,6 +151,8 @@ impl fmt::Display for MagicItem {
             }
             Some(base) if !matches!(&self.entry.base[..], [only] if key(only) == key(base.name())) => {
                 match name.split(' ').find(is_kind) {
+                    // As in `Plate Armor of Etherealness`, which may be half plate.
+                    Some(kind) if let Some((first, rest)) = name.split_once(kind) && !first.is_empty() && base.name().contains(first.trim()) => format!("{}{rest}", base.name()),
                     Some(kind) => name.replacen(kind, base.name(), 1),
                     None => format!("{name} {}", base.name()),
                 }

@@ -216,7 +216,8 @@ impl Book {
         let gives = |wiring: Wiring| wiring.given.iter().any(|given| key(given) == wanted);
         let in_features = |features: &Table<Feature>| {
             let mut wiring = Wiring::default();
-            features.iter().for_each(|feature| wiring.feature(feature));
+            let powers = features.iter().flat_map(|feature| feature.powers.iter());
+            features.iter().chain(powers).for_each(|feature| wiring.feature(feature));
             features.get(name).is_some() || gives(wiring)
         };
         let in_spell = |spell: &super::Spell| {

@@ -41,9 +41,19 @@ impl Question {
         self.from.contains(&key(name))
     }
 
-    /// Whether a feat of this group, or a `cantrip`, will do, though the choice is not for that.
-    pub(super) fn tolerates(&self, group: &str) -> bool {
-        self.choice.also.iter().any(|listed| key(listed) == key(group))
+    /// Whether the pick will do, though it is not what the choice is for.
+    pub(in crate::character) fn tolerates(&self, sheet: &Character, pick: &Pick) -> bool {
+        let book = sheet.book();
+        self.choice.also.iter().any(|group| match pick.kind {
+            PickKind::Feat => {
+                book.feats().get(&pick.name).is_some_and(|it| key(it.group()) == key(group))
+            }
+            PickKind::Spell if key(group) == "cantrip" => book
+                .spells()
+                .get(&pick.name)
+                .is_some_and(|it| it.level == 0 && self.lists_spell(it)),
+            _ => false,
+        })
     }
 
     fn lists_spell(&self, spell: &Entry<Spell>) -> bool {
@@ -119,6 +129,16 @@ impl Character {
         for pick in 0..picks.len() {
             matching.place(pick, &mut vec![false; questions.len()]);
         }
+        // What is left over may take a place that is meant for something else.
+        for (place, pick) in picks.iter().enumerate() {
+            let tolerant = (0..questions.len()).filter(|at| questions[*at].tolerates(self, pick));
+            matching.fits[place].extend(tolerant);
+        }
+        for pick in 0..picks.len() {
+            if matching.places[pick].is_none() {
+                matching.place(pick, &mut vec![false; questions.len()]);
+            }
+        }
         let mut surplus = Vec::new();
         for (pick, place) in picks.into_iter().zip(matching.places) {
             match place {
@@ -141,7 +161,9 @@ pub(super) fn options(sheet: &Character, question: &Question) -> impl Iterator<I
         catalogue::is_repeatable(sheet, pick) || !taken.iter().any(|other| other.is(pick))
     };
     let fitting = catalogue::all_of(sheet, question.choice.kind).into_iter();
-    fitting.filter(|pick| answers(sheet, pick, question)).filter(is_free)
+    fitting
+        .filter(|pick| answers(sheet, pick, question) || question.tolerates(sheet, pick))
+        .filter(is_free)
 }
 
 /// The question to pick for so that an open one gains an answer. That is itself, unless all
@@ -275,20 +297,14 @@ pub(in crate::character) fn answers(sheet: &Character, pick: &Pick, question: &Q
     match (question.choice.kind, pick.kind) {
         (PickKind::Cantrip | PickKind::Spell, PickKind::Spell) => {
             book.spells().get(name).is_some_and(|spell| {
-                (question.spell_levels.contains(&spell.level)
-                    || spell.level == 0 && question.tolerates("cantrip"))
-                    && question.lists_spell(spell)
+                question.spell_levels.contains(&spell.level) && question.lists_spell(spell)
             })
         }
         (asked, picked) if asked != picked => false,
         (PickKind::Feat, _) => {
             book.feats().get(name).is_some_and(|feat| match &question.from[..] {
                 [] => feat.class.is_none(),
-                _ => {
-                    question.lists(feat.group())
-                        || question.lists(name)
-                        || question.tolerates(feat.group())
-                }
+                _ => question.lists(feat.group()) || question.lists(name),
             })
         }
         (PickKind::Subclass, _) => {

@@ -215,12 +215,7 @@ fn answer(sheet: &mut Character, mut question: Question, random: &mut impl Rando
         return take_kit(sheet, random);
     }
     let mut options: Vec<_> = choices::options(sheet, &question).collect();
-    options.retain(|pick| {
-        let (feat, spell) =
-            (sheet.book().feats().get(&pick.name), sheet.book().spells().get(&pick.name));
-        let cantrip = spell.filter(|it| it.level == 0).map(|_| "cantrip");
-        feat.map(|it| it.group()).or(cantrip).is_none_or(|group| !question.tolerates(group))
-    });
+    options.retain(|pick| !question.tolerates(sheet, pick));
     let answered = question.answers.len();
     // A feat may ask questions of its own, which bear on the next feat.
     for _ in 0..if kind == PickKind::Feat { 1 } else { question.left() } {

@@ -144,6 +144,7 @@ impl<H: Host> Play<'_, H> {
     fn best_check(&self, who: Id, checks: &[Check], context: &Context) -> Option<Check> {
         match (checks, context.locals.choice.and_then(|choice| choice.tag())) {
             ([], Some(Tag::Ability(ability))) => Some(Check::Save(ability)),
+            ([], Some(Tag::Skill(skill))) => Some(Check::Skill(skill)),
             ([only], _) => Some(*only),
             _ => checks
                 .iter()

@@ -159,6 +159,7 @@ impl Players<'_> {
             let only = only.map(|spell| Found { actor, name: spell.name, rest });
             let found = said.min_by_key(|found| found.rest.len()).or(only);
             let mut names = Vec::from_iter(spells.iter().map(|it| it.name.text()));
+            names.sort_unstable();
             names.dedup();
             let unnamed =
                 || Refusal::NameSpell { item: source.to_string(), spells: names.join(", ") }.into();
@@ -375,6 +376,7 @@ impl Stage<'_> {
         self.recorder.narrator.announces = true;
         self.perform(&script);
         self.note_outsiders(&script);
+        let save = save.filter(|_| !self.players.combat().turn.is_cancelled);
         save.into_iter().for_each(|save| self.say(format!("{save} save.")));
         if usable.is_rider() && usable.activity.is_rider() {
             self.say("No hit came just before it.");
