@@ -3,8 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::arithmetic::Order;
-use super::arithmetic::{Operator, digit, digits};
+use super::arithmetic::{Operator, Order, digit, digits};
 use super::cache::{Cache, Key, Operation};
 use super::error::Cause;
 use super::kernels;

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::arithmetic::Operator;
-use super::arithmetic::Order;
+use super::arithmetic::{Operator, Order};
 use super::error::Cause;
 use super::value::Dice;
 use crate::operators::{End, Operator as Shared};

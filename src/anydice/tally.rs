@@ -11,8 +11,7 @@ use super::limits::{Limit, Reservation};
 use super::value::{Dice, Value};
 use crate::probability::distribution::{Distribution, MOST_TOTALS};
 use crate::probability::mixture::{Mixture, Share};
-use crate::probability::weight::KahanSum;
-use crate::probability::weight::Weight;
+use crate::probability::weight::{KahanSum, Weight};
 
 /// The dice that wait are mixed once they take so many bytes.
 const MOST_WAITING: usize = 2 << 20;

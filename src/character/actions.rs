@@ -1,10 +1,7 @@
 //! What a sheet lists to roll, with the numbers worked out and the effects counted in.
 
 use super::grip::Grip;
-use super::profile;
-use super::spells;
-use super::weapons;
-use super::{Alone, Character, Check, Grant};
+use super::{Alone, Character, Check, Grant, profile, spells, weapons};
 use crate::combat::Usable;
 use crate::narrate::{Summary, d20_text};
 use crate::rules::{Entry, Name, Spell, Tags, Weapon, formula_name};

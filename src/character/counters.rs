@@ -1,9 +1,7 @@
 //! The counters of a sheet: the user's own, those of features, and spell slots.
 
-use super::Counter;
 use super::input::within;
-use super::usage;
-use super::{Character, Grant, Named, Refusal, Rest};
+use super::{Character, Counter, Grant, Named, Refusal, Rest, usage};
 use crate::character::build::items;
 use crate::rules::{Formula, Progression, constant, key};
 use crate::syntax::fold;

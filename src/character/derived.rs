@@ -1,12 +1,10 @@
 //! The numbers that follow from a sheet, and how each adds up.
 
-use super::altered;
 use super::stat::Breakdown;
 use super::{
-    Ability, Alone, Character, Check, Class, Proficiency, RulesYear, Skill, Stat, modifier,
+    Ability, Alone, Character, Check, Class, Proficiency, RulesYear, Skill, Stat, altered, modifier,
 };
-use crate::character::build::items;
-use crate::character::build::raises;
+use crate::character::build::{items, raises};
 use crate::combat::{Context, D20Change};
 use crate::rules::{Armour, Drawback, Tags, TargetKind};
 

@@ -1,8 +1,7 @@
 //! What is on a character, and what can be switched on.
 
 use super::vocabulary::Numbers;
-use super::weapons;
-use super::{Alone, Character, Grant, KeptEffect, Named, Refusal};
+use super::{Alone, Character, Grant, KeptEffect, Named, Refusal, weapons};
 use crate::narrate::Describer;
 use crate::rules::{self, Book, Name, PickKind, Wiring, key};
 

@@ -1,7 +1,8 @@
 //! The sheet as plain text and as Markdown, both from one list of sections.
 
-use super::derived;
-use super::{Ability, Attack, Character, Check, Counter, Field, Proficiency, Rest, Skill, Stat};
+use super::{
+    Ability, Attack, Character, Check, Counter, Field, Proficiency, Rest, Skill, Stat, derived,
+};
 use crate::combat::State;
 use crate::narrate::{Summary, health_of};
 use crate::text::{columns, printable};

@@ -1,12 +1,8 @@
 //! What the spells, features and items of the book do, in words and with one character's numbers.
 
 use super::build::is_never;
-use super::profile;
-use super::spells;
-use super::usage;
-use super::{Alone, Character, Grant};
-use crate::character::build::catalogue;
-use crate::character::build::grants;
+use super::{Alone, Character, Grant, profile, spells, usage};
+use crate::character::build::{catalogue, grants};
 use crate::combat::{Kind, Locals, Usable};
 use crate::narrate::{Describer, listed};
 use crate::rules::{

@@ -4,8 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Die, Refusal, Score, input, squash};
-use crate::engine::Random;
-use crate::engine::Rng;
+use crate::engine::{Random, Rng};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Method {

@@ -1,13 +1,7 @@
 //! The numbers of features and options, in a line each.
 
-use super::Pick;
-use super::actions;
-use super::burdens;
-use super::{Character, Glossary};
-use crate::character::build::advice;
-use crate::character::build::catalogue;
-use crate::character::build::choices;
-use crate::character::build::grants;
+use super::{Character, Glossary, Pick, actions, burdens};
+use crate::character::build::{advice, catalogue, choices, grants};
 use crate::rules::{Armour, ArmourCategory, Entry, ItemBase, MagicItem, PickKind, Species};
 
 /// Something that could be taken, as a picker shows it.

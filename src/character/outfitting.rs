@@ -3,8 +3,7 @@
 //! Each set of the workshop has its own, so stepping back through the sets brings them back too.
 
 use super::{Ability, Character, Class, Detail, Part, Recipe, Refusal, Score, Workshop};
-use crate::character::build::outfit;
-use crate::character::build::raises;
+use crate::character::build::{outfit, raises};
 use crate::engine::Random;
 
 impl Workshop {

@@ -1,8 +1,7 @@
 //! A sheet's state in play: how it goes into a combat and comes back, and rests.
 
-use super::counters;
 use super::sheet::FATAL_EXHAUSTION;
-use super::{Character, Find, Refusal, Rest, RulesYear, keep_effects, restore_effects};
+use super::{Character, Find, Refusal, Rest, RulesYear, counters, keep_effects, restore_effects};
 use crate::combat::{Combat, Health, Id, State};
 
 impl Character {

@@ -2,16 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::Alone;
-use super::altered;
-use super::burdens;
 use super::counters::slot_level;
-use super::derived;
-use super::spells;
-use super::usage;
 use super::vocabulary::Numbers;
-use super::weapons;
-use super::{Ability, Character, Check, Grant, Proficiency, Stat, add_own_switches};
+use super::{
+    Ability, Alone, Character, Check, Grant, Proficiency, Stat, add_own_switches, altered, burdens,
+    derived, spells, usage, weapons,
+};
 use crate::character::build::items;
 use crate::combat::{
     self, Base, CheckBase, Combat, Cost, Kind, Locals, Nature, Profile, Refill, Side, SwitchOption,

@@ -4,15 +4,11 @@ use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::counters;
 use super::data::score::SCORES;
-use super::derived;
 use super::input::{filled, line, lines, number, within};
-use super::play;
 use super::sheet::{FATAL_EXHAUSTION, HITPOINTS, TOP_LEVEL};
-use super::{Ability, Character, Class, Field, Refusal, Score, Stat};
-use crate::character::build::raises;
-use crate::character::build::take;
+use super::{Ability, Character, Class, Field, Refusal, Score, Stat, counters, derived, play};
+use crate::character::build::{raises, take};
 use crate::rules::PickKind;
 
 /// Stands for a value that follows the rest of the sheet.

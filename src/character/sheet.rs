@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::Detail;
-use super::altered;
 use super::data::score::SCORES;
 use super::data::{PlayState, SheetData};
 use super::input::within;
-use super::{Ability, CharacterError, Class, Field, PlainDice, RulesYear, Score, Stat};
+use super::{
+    Ability, CharacterError, Class, Detail, Field, PlainDice, RulesYear, Score, Stat, altered,
+};
 use crate::engine::{Random, Rng};
 
 pub(super) const HITPOINTS: RangeInclusive<i32> = 1..=9999;

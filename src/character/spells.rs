@@ -1,10 +1,8 @@
 //! The spells on a sheet, and what they are cast with.
 
-use super::usage;
-use super::{Ability, Character, Grant};
+use super::{Ability, Character, Grant, usage};
 use crate::combat::{Cost, Locals, Profile, Usable};
-use crate::rules::Name;
-use crate::rules::{Book, Entry, PickKind, Spell, key};
+use crate::rules::{Book, Entry, Name, PickKind, Spell, key};
 
 impl Character {
     /// The spells that were picked and those that features give, by level and name.

@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::profile;
-use super::spells;
-use super::weapons;
-use super::{Ability, Alone, Build, Character, Check, Class, Field, Stat};
+use super::{
+    Ability, Alone, Build, Character, Check, Class, Field, Stat, profile, spells, weapons,
+};
 use crate::combat::{self, Amount, Combat, Id, Usable, sum_of};
 use crate::engine::{self, Definition, RollChange, RollEffect, Scope, Variation};
 use crate::rules::{Name, Tags, Trait, formula_name};

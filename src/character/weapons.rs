@@ -1,16 +1,15 @@
 //! Attacks with weapons of the book, and with those that the user wrote.
 
 use super::build::items;
-use super::burdens;
 use super::grip::Grip;
-use super::{Ability, Attack, Character, Grant};
+use super::{Ability, Attack, Character, Grant, burdens};
 use crate::combat::{
     self, Cost, D20Change, Kind, Locals, Profile, SwitchOption, Term, Usable, Wielding,
 };
 use crate::engine::{Bonus, Fragment, Scope};
-use crate::rules::MagicItem;
 use crate::rules::{
-    Entry, Name, PickKind, Quality, RoutinePart, Set, Switch, Tags, Trait, Weapon, key, names_in,
+    Entry, MagicItem, Name, PickKind, Quality, RoutinePart, Set, Switch, Tags, Trait, Weapon, key,
+    names_in,
 };
 
 fn abilities_of(weapon: &Weapon) -> &'static [Ability] {

@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use super::args;
-use super::{Done, Global, Out, check_saved, formats, say};
+use super::{Done, Global, Out, args, check_saved, formats, say};
 use crate::game::ImportCommand;
 use crate::text::printable;
 

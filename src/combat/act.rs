@@ -2,10 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::Cost;
-use super::{Context, Id, Term, Usable};
-use crate::rules::Trait;
-use crate::rules::{Name, Reach, Tags};
+use super::{Context, Cost, Id, Term, Usable};
+use crate::rules::{Name, Reach, Tags, Trait};
 
 pub(crate) type Targets = SmallVec<[Id; 6]>;
 pub(crate) type Choices = std::sync::Arc<[(Id, Name)]>;

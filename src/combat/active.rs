@@ -1,8 +1,7 @@
 //! An effect that is on someone, and the clock that ends it.
 
 use super::{Id, Locals};
-use crate::rules::name;
-use crate::rules::{Condition, Effect, Name, Quality, Set, Tag};
+use crate::rules::{Condition, Effect, Name, Quality, Set, Tag, name};
 use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

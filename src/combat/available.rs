@@ -1,16 +1,7 @@
 //! All that a creature can do at present: by its profile, and by the effects on it.
 
-use super::ActiveEffect;
-use super::Context;
-use super::Cost;
-use super::Kind;
-use super::Usable;
-use super::{Combat, Id, Locals};
-use crate::rules::Book;
-use crate::rules::Effect;
-use crate::rules::Time;
-use crate::rules::{Name, Quality, Trait};
-use crate::rules::{Step, Tags};
+use super::{ActiveEffect, Combat, Context, Cost, Id, Kind, Locals, Usable};
+use crate::rules::{Book, Effect, Name, Quality, Step, Tags, Time, Trait};
 
 impl Combat {
     /// Calls `visit` on all that `who` can do: first what its effects let it.

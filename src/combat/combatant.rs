@@ -4,13 +4,12 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
-use super::Kind;
-use super::Timer;
-use super::{ActiveEffect, Concentration};
-use super::{Base, Context};
-use super::{Combat, Id, Nature, Profile, Usable};
-use crate::rules::CreatureType;
-use crate::rules::{Change, Condition, Moment, Name, Quality, Set, Size, TargetKind, Time, Trait};
+use super::{
+    ActiveEffect, Base, Combat, Concentration, Context, Id, Kind, Nature, Profile, Timer, Usable,
+};
+use crate::rules::{
+    Change, Condition, CreatureType, Moment, Name, Quality, Set, Size, TargetKind, Time, Trait,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Side {

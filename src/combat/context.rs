@@ -1,7 +1,6 @@
 //! Who does what to whom, as the formulas and the tests of a step see it.
 
-use super::Locals;
-use super::{ActiveEffect, Amount, Combat, Id, Nature, SpellTime, Term, Terms};
+use super::{ActiveEffect, Amount, Combat, Id, Locals, Nature, SpellTime, Term, Terms};
 use crate::engine::NoNames;
 use crate::rules::{
     Ability, DamageType, Facts, Formula, Name, Number, Quantity, Subject, Summand, Variable,

@@ -1,13 +1,10 @@
 //! What a creature resists, and what it is immune to.
 
-use super::Act;
-use super::Defences;
-use super::{ActiveEffect, Combat, Context, Id, Locals, Nature};
-use crate::rules::Quality;
-use crate::rules::TargetKind;
-use crate::rules::Trait;
-use crate::rules::{Change, Condition, DamageType, Defence, Name, Protection, RulesYear, Set, Tag};
-use crate::rules::{Step, Tags};
+use super::{Act, ActiveEffect, Combat, Context, Defences, Id, Locals, Nature};
+use crate::rules::{
+    Change, Condition, DamageType, Defence, Name, Protection, Quality, RulesYear, Set, Step, Tag,
+    Tags, TargetKind, Trait,
+};
 
 impl Combat {
     /// Visits the defences of `about.actor` that hold, with the damage type or condition chosen.

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Pair;
-use super::{Amount, Defences, Id, Term};
+use super::{Amount, Defences, Id, Pair, Term};
 use crate::engine::{Fragment, Random};
 use crate::rules::{Check, Name};
 

@@ -3,8 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Act, Combat, Cost, Fault, Id, Payment, Profile, Refill, Usable};
-use crate::rules::Variable;
-use crate::rules::{Time, name};
+use crate::rules::{Time, Variable, name};
 
 impl Combat {
     /// The place of the counter with the lowest slot left that is of this level, or `or_higher`.

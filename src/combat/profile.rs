@@ -1,11 +1,9 @@
 //! What play never changes about a creature. It is made alike from a sheet and from a stat block.
 
 use super::{ActiveEffect, Cost, Id, Kind, Locals, Term, Usable, Weapon};
-use crate::rules::Time;
-use crate::rules::{Armour, ArmourCategory, Entry};
 use crate::rules::{
-    Book, Check, CreatureType, Effect, Ending, Formula, Moment, Name, Proficiency, Quality, Rest,
-    Routine, Set, Size, Switch,
+    Armour, ArmourCategory, Book, Check, CreatureType, Effect, Ending, Entry, Formula, Moment,
+    Name, Proficiency, Quality, Rest, Routine, Set, Size, Switch, Time,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

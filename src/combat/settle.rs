@@ -2,11 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::Targets;
-use super::{Act, Combat, Context, Cost, Fault, Id, Kind, Locals, Nature, Payment, Usable};
-use crate::rules::Subject;
-use crate::rules::{Change, Consequence, Moment, Name, Quality, Reach, Step, TargetKind, Time};
-use crate::rules::{Trait, Variable};
+use super::{
+    Act, Combat, Context, Cost, Fault, Id, Kind, Locals, Nature, Payment, Targets, Usable,
+};
+use crate::rules::{
+    Change, Consequence, Moment, Name, Quality, Reach, Step, Subject, TargetKind, Time, Trait,
+    Variable,
+};
 
 impl Combat {
     /// The act with all that it left open settled, unless it cannot be done.

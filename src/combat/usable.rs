@@ -2,15 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::SpellTime;
-use super::{D20Change, Locals, Term};
+use super::{D20Change, Locals, SpellTime, Term};
 use crate::engine::{Action, ActionKind, Fragment, Slots};
-use crate::rules::Components;
 use crate::rules::{
-    Ability, Activity, Book, DamageType, Entry, Name, Roll, RollKind, Set, Spell, Step, Strike,
-    Tags, Time, Trait,
+    Ability, Activity, Book, Components, DamageType, Entry, KnownSpell, Name, Requirement, Roll,
+    RollKind, Set, Spell, Step, Strike, Tags, Time, Trait,
 };
-use crate::rules::{KnownSpell, Requirement};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Usable {

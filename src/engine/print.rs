@@ -1,8 +1,7 @@
 //! A checked tree as notation that needs no preset or sheet, and that parses to the same tree.
 
-use super::node::Name;
 use super::node::{
-    Arm, Kind, Link, Loop, MemberFold, MemberKind, Node, Pool, PoolPart, PoolStep, Predicate,
+    Arm, Kind, Link, Loop, MemberFold, MemberKind, Name, Node, Pool, PoolPart, PoolStep, Predicate,
     Statistic, Tag,
 };
 use crate::probability::arithmetic::Function;

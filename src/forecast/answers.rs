@@ -1,7 +1,6 @@
 //! Whether to take what is offered at a moment: reactions, smites, auras and death bursts.
 
-use super::appraisal::catches;
-use super::appraisal::may_spend;
+use super::appraisal::{catches, may_spend};
 use super::bout::{Bout, Decision, Witness};
 use super::opposite;
 use super::repertoire::{Move, part_worth};

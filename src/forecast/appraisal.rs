@@ -5,15 +5,14 @@
 
 use super::trial::{each_way, mean_of};
 use super::{Job, Spend, opposite};
-use crate::combat::Refill;
 use crate::combat::{
-    Act, ActiveEffect, Combat, Context, Cost, Health, Id, Kind, Payment, Side, Stroke, Targets,
-    Usable,
+    Act, ActiveEffect, Combat, Context, Cost, Health, Id, Kind, Payment, Refill, Side, Stroke,
+    Targets, Usable,
 };
 use crate::rules::{
-    Condition, Consequence, Duration, Ending, Moment, Name, Quality, Removal, Step, Time,
+    Condition, Consequence, Duration, Ending, Moment, Name, Quality, Reach, Removal, Shape, Step,
+    Time,
 };
-use crate::rules::{Reach, Shape};
 
 /// How many more rounds a fight is taken to last, for what lasts as long.
 pub(super) const HORIZON: f64 = 2.5;

@@ -1,14 +1,12 @@
 //! All that a creature might do in a fight, each thing appraised against every troop ahead of time.
 
-use super::appraisal::is_held;
-use super::appraisal::{Appraisal, Appraiser, mean_damage};
-use super::appraisal::{catches, is_limited, may_spend};
+use super::appraisal::{
+    Appraisal, Appraiser, catches, is_held, is_limited, may_spend, mean_damage,
+};
 use super::trial::mean_of;
-use crate::combat::Targets;
-use crate::combat::{Act, Combat, Cost, Id, Kind, Nature, Stroke, SwitchOption, Usable};
-use crate::rules::Effect;
+use crate::combat::{Act, Combat, Cost, Id, Kind, Nature, Stroke, SwitchOption, Targets, Usable};
 use crate::rules::{
-    Activity, Condition, Consequence, Name, Quality, Removal, Step, Tag, Test, Time, Trait,
+    Activity, Condition, Consequence, Effect, Name, Quality, Removal, Step, Tag, Test, Time, Trait,
 };
 
 /// What asks about hit points is appraised at so many fractions of them.

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::appraisal::catches;
-use super::appraisal::ongoing_damage;
+use super::appraisal::{catches, ongoing_damage};
 use super::bout::{Bout, Decision, Lent, Witness};
 use super::is_shaped;
 use super::playbook::Playbook;

@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::appraisal::is_held;
-use super::appraisal::{Appraisal, HORIZON};
+use super::appraisal::{Appraisal, HORIZON, is_held};
 use super::bout::{Bout, Witness};
 use super::field::{is_spared, sets_aside};
 use super::playbook::Playbook;

@@ -2,8 +2,7 @@
 
 use super::commands;
 use super::library::{GamePreset, games};
-use super::names::Names;
-use super::names::about_feature;
+use super::names::{Names, about_feature};
 use crate::engine::{About, NoNames, Scope};
 use crate::rules::{
     Book, Reach, Spell, Step, Variable, Weapon, WithNumbers, book, formula_name, key, worked_out,

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::spelling::Spelling;
-use super::words::list_line;
-use super::words::optional;
+use super::words::{list_line, optional};
 use super::{Error, Game, Reply, Result};
 use crate::character::{Ability, Character, Check, Field, Refusal, Stat};
 use crate::store;

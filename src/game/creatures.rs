@@ -1,13 +1,11 @@
 //! Who a name stands for: `me`, a member of the fight, a saved character by the first word of its
 //! name, or a monster.
 
-use super::names::ME;
-use super::names::Names;
+use super::names::{ME, Names};
 use crate::character::{Character, Numbers, word_names, word_of};
 use crate::combat::{Combat, Id, Kind, Profile};
 use crate::encounter::{Fight, Scene, Who, World, short_name};
-use crate::engine::is_function;
-use crate::engine::{Definition, Scope};
+use crate::engine::{Definition, Scope, is_function};
 use crate::rules::{TargetKind, book, formula_name};
 use crate::syntax::fold;
 use crate::turn::Company;

@@ -1,14 +1,11 @@
 //! The commands for the named entries of a sheet, and defining attacks, counters and effects.
 
-use super::EntryKind;
 use super::names::Names;
 use super::play::{AimedCommand, PlayCommand};
-use super::renaming;
 use super::rolls::single;
-use super::saved_names;
 use super::spelling::Spelling;
 use super::words::{around, first_word, last_word, listed, number};
-use super::{Error, Game, Reply, Result};
+use super::{EntryKind, Error, Game, Reply, Result, renaming, saved_names};
 use crate::character::{
     Attack, Character, KeptEffect, List, Named, Refusal, Rest, split_outside_brackets,
 };

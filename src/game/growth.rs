@@ -1,15 +1,10 @@
 //! Levels, and what a character takes from the book. Each command serves the draft too.
 
-use super::import;
-use super::lookup;
 use super::spelling::Spelling;
-use super::words::list_line;
-use super::words::{last_word, listed, number};
-use super::workshop;
-use super::{Error, Game, Reply, Result, Told};
-use crate::character::Grant;
+use super::words::{last_word, list_line, listed, number};
+use super::{Error, Game, Reply, Result, Told, import, lookup, workshop};
 use crate::character::{
-    Character, Class, Detail, Field, Part, Pick, Recipe, Refusal, RulesYear, random_name,
+    Character, Class, Detail, Field, Grant, Part, Pick, Recipe, Refusal, RulesYear, random_name,
 };
 use crate::engine::{Random, Rng};
 use crate::import::{Invented, Invention};

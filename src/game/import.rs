@@ -2,11 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::characters;
-use super::saved_names;
 use super::spelling::Spelling;
 use super::words::{around, first_word, optional};
-use super::{Error, Game, Reply, Result};
+use super::{Error, Game, Reply, Result, characters, saved_names};
 use crate::character::{CLASS_FEATURE, Presets, Refusal};
 use crate::import::{self, Homebrew, Import, ImportError, Imported, Invented, Invention, Table};
 use crate::rules::{PickKind, RulesYear, book, mistake_in};

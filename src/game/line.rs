@@ -1,8 +1,7 @@
 //! Reads a formula as it is typed at the table: whose it is, what the table says of its dice, and
 //! the short forms `8d6 fire` and `party`.
 
-use super::names::ME;
-use super::names::Names;
+use super::names::{ME, Names};
 use crate::character::Character;
 use crate::encounter::Fighter;
 use crate::engine::{self, Cause, Plan};

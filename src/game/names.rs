@@ -11,8 +11,7 @@ use crate::encounter::{Fight, Participant};
 use crate::engine::{
     self, About, Cause, Definition, Fragment, Invocation, Request, Scope, Turn, Variation,
 };
-use crate::rules::key;
-use crate::rules::{DamageLabel, RulesYear};
+use crate::rules::{DamageLabel, RulesYear, key};
 use crate::syntax::fold;
 use crate::tabletop::{BlankSheet, Decks};
 use crate::turn::{Aimed, bare_dice};

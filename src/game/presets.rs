@@ -1,14 +1,11 @@
 //! Saving and listing presets.
 
-use super::edits;
 use super::names::Names;
-use super::saved_names;
 use super::spelling::Spelling;
 use super::words::first_word;
-use super::{EntryKind, Error, Game, Reply, Result};
+use super::{EntryKind, Error, Game, Reply, Result, edits, saved_names};
 use crate::character::{Character, Preset, Presets, Refusal, split_outside_brackets};
-use crate::engine::is_function;
-use crate::engine::{self, Scope, check_definition};
+use crate::engine::{self, Scope, check_definition, is_function};
 use crate::syntax::fold;
 use crate::text::columns;
 

@@ -1,12 +1,8 @@
 //! `/rename` and `/delete`, for every kind of entry.
 
-use super::edits;
 use super::names::Names;
-use super::presets;
 use super::presets::Owner;
-use super::references;
-use super::saved_names;
-use super::{EntryKind, Error, Game, Reply, Result};
+use super::{EntryKind, Error, Game, Reply, Result, edits, presets, references, saved_names};
 use crate::character::Preset;
 use crate::engine::{Cause, check_definition};
 use crate::syntax::fold;

@@ -1,9 +1,8 @@
 //! Making a character a command at a time.
 
-use super::characters;
 use super::spelling::Spelling;
 use super::words::{around, first_word, last_word, number, optional};
-use super::{Draft, Error, Game, Reply, Result};
+use super::{Draft, Error, Game, Reply, Result, characters};
 use crate::character::{
     Ability, Character, Class, Detail, Field, Method, Part, Recipe, Refusal, random_name,
 };

@@ -5,12 +5,10 @@ use std::cell::RefCell;
 use super::requirement::with_article;
 use super::{Describer, Party, duration, either, listed, routines, spaced};
 use crate::combat::Usable;
-use crate::rules::Area;
-use crate::rules::KnownSpell;
-use crate::rules::Name;
-use crate::rules::{Activity, Consequence, Cue, Moment, Reach, Step, Time, Trait};
-use crate::text::english::capitalised;
-use crate::text::english::counted;
+use crate::rules::{
+    Activity, Area, Consequence, Cue, KnownSpell, Moment, Name, Reach, Step, Time, Trait,
+};
+use crate::text::english::{capitalised, counted};
 
 impl Describer<'_> {
     /// Such as `bonus action, 60 feet, 1 minute, concentration`.

@@ -1,8 +1,7 @@
 //! The steps that change a roll or a creature, in words.
 
 use super::{Describer, Party, either, listed, spaced};
-use crate::rules::Step;
-use crate::rules::{Answer, Consequence, Ending, Name, Quality, Removal, Subject};
+use crate::rules::{Answer, Consequence, Ending, Name, Quality, Removal, Step, Subject};
 use crate::text::english::{counted, joined};
 
 impl Describer<'_> {

@@ -22,10 +22,8 @@ use phrases::{added_up, dice_and_kind, dice_of, either, factored, routines, spac
 
 use std::cell::RefCell;
 
-use crate::combat::ActiveEffect;
-use crate::combat::{Combat, Context, Id, Locals, Nature, Usable};
-use crate::rules::Formula;
-use crate::rules::Name;
+use crate::combat::{ActiveEffect, Combat, Context, Id, Locals, Nature, Usable};
+use crate::rules::{Formula, Name};
 
 /// Describes effects and activities with one creature's numbers.
 #[derive(Clone, Copy)]

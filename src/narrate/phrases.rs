@@ -1,8 +1,7 @@
 //! Lists, times, names and dice in words, whoever they are about.
 
 use crate::combat::{Amount, Limited, Term};
-use crate::rules::Activity;
-use crate::rules::{Name, Routine};
+use crate::rules::{Activity, Name, Routine};
 
 /// The parts that are not empty, with `between` between them.
 pub(crate) fn listed(parts: impl IntoIterator<Item = String>, between: &str) -> String {

@@ -2,11 +2,9 @@
 
 use super::{Describer, Party, dice_and_kind, either, factored, listed, spaced};
 use crate::engine::NoNames;
-use crate::rules::TestGroup;
-use crate::rules::Wording;
 use crate::rules::{
-    Condition, Formula, Name, Quantity, Requirement, Size, State, Subject, Tag, Test, Trait,
-    Variable, WithNumbers, worked_out,
+    Condition, Formula, Name, Quantity, Requirement, Size, State, Subject, Tag, Test, TestGroup,
+    Trait, Variable, WithNumbers, Wording, worked_out,
 };
 
 /// The words of a monster's `kind` that tests of the books ask for.

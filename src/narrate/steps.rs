@@ -1,9 +1,8 @@
 //! Steps that roll or branch, in words.
 
 use super::{Describer, either, listed, spaced};
-use crate::rules::Tag;
 use crate::rules::{
-    Attack, Check, Edge, Formula, Name, Requirement, Save, Step, Strike, Test, Trait, Typed,
+    Attack, Check, Edge, Formula, Name, Requirement, Save, Step, Strike, Tag, Test, Trait, Typed,
     Variable,
 };
 

@@ -2,8 +2,7 @@
 
 use super::distribution::Distribution;
 use super::fraction::{Denominator, Fraction};
-use super::weight::KahanSum;
-use super::weight::Weight;
+use super::weight::{KahanSum, Weight};
 use dashu_int::UBig;
 use std::ops::Range;
 

@@ -3,8 +3,7 @@
 use super::distribution::{Distribution, MOST_TOTALS, Values, are_close};
 use super::faces::Faces;
 use super::meter::{Meter, OddsResult, Stop};
-use super::weight::KahanSum;
-use super::weight::{Weight, add_scaled};
+use super::weight::{KahanSum, Weight, add_scaled};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// What one entry of a hash table costs in units of work.

@@ -5,8 +5,7 @@ use super::collector::Collector;
 use super::distribution::{Distribution, MOST_TOTALS, are_close};
 use super::faces::Ranges;
 use super::meter::{Meter, OddsResult, Stop};
-use super::weight::KahanSum;
-use super::weight::Weight;
+use super::weight::{KahanSum, Weight};
 use crate::operators::Operator;
 
 impl<W: Weight> Distribution<W> {

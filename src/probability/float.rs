@@ -2,8 +2,7 @@
 //! ones keep their digits.
 
 use super::meter::{Meter, OddsResult};
-use super::weight::KahanSum;
-use super::weight::{Weight, mirror};
+use super::weight::{KahanSum, Weight, mirror};
 
 /// A possible outcome never weighs less. A product of two is still far from the subnormal numbers,
 /// which are slow and end in 0.

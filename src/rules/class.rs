@@ -1,7 +1,6 @@
 //! A class as a sheet holds it: by its entry in either book.
 
-use super::ClassRules;
-use super::{Ability, CharacterError, Entry, Refusal, RulesYear, book, key};
+use super::{Ability, CharacterError, ClassRules, Entry, Refusal, RulesYear, book, key};
 use std::fmt;
 use std::str::FromStr;
 

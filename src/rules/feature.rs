@@ -5,13 +5,12 @@ use std::sync::OnceLock;
 
 use serde::Deserialize;
 
-use super::KnownSpell;
-use super::Trait;
 use super::from_text::from_text;
 use super::input::choices;
 use super::read::{self, Level, Scores};
 use super::{
-    Ability, Activity, Amount, Condition, Drawback, Effect, Formula, Rest, Roll, Set, Table,
+    Ability, Activity, Amount, Condition, Drawback, Effect, Formula, KnownSpell, Rest, Roll, Set,
+    Table, Trait,
 };
 
 /// Every key is optional; a feature without any is a name on the sheet. In its formulas,

@@ -4,12 +4,10 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::Name;
-use super::Requirement;
 use super::from_text::from_text;
 use super::read::{self};
 use super::reader::Reader;
-use super::{Ability, Components, Duration, Refusal, Rest, Time};
+use super::{Ability, Components, Duration, Name, Refusal, Requirement, Rest, Time};
 
 /// Spells that a monster casts alike: from its slots, so many times a day, or else at will.
 #[derive(Debug, Default, Deserialize)]

@@ -9,8 +9,7 @@ use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error, IntoDeserial
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::key;
-use super::{Refusal, input};
+use super::{Refusal, input, key};
 use crate::text::encoding::lookalike_hint;
 
 #[derive(Debug)]

@@ -1,11 +1,10 @@
 //! Checks that what an effect or an activity names exists. One that waits on a misspelt name would
 //! do nothing, in silence.
 
-use super::Monster;
-use super::Wording;
 use super::{
-    Activity, Answer, Book, Change, Consequence, Effect, Feature, Formula, Name, Reach, Refusal,
-    Removal, Requirement, Step, Table, Tag, Test, Variable, formula_name, key, names_in,
+    Activity, Answer, Book, Change, Consequence, Effect, Feature, Formula, Monster, Name, Reach,
+    Refusal, Removal, Requirement, Step, Table, Tag, Test, Variable, Wording, formula_name, key,
+    names_in,
 };
 
 type Checked = Result<(), Refusal>;

@@ -2,8 +2,9 @@
 
 use toml_edit::{Array, InlineTable, Item, Table, Value, value};
 
-use super::effect_file::uses_gone;
-use super::effect_file::{CONCENTRATION_KEYS, decode_concentration, encode_concentration};
+use super::effect_file::{
+    CONCENTRATION_KEYS, decode_concentration, encode_concentration, uses_gone,
+};
 use super::problem::Problem;
 use super::source::{Pair, pairs_in, pick, pick_with};
 use crate::character::{

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::character_file;
 use super::document::{self, Document, Parsed, TakeBack, Versions, take_back};
 use super::files::Files;
 use super::journal::Write;
@@ -12,7 +11,7 @@ use super::revision::{Discarded, Edit, Revision};
 use super::roster::Roster;
 use super::source::Source;
 use super::state_file::State;
-use super::{file_name, trash};
+use super::{character_file, file_name, trash};
 use crate::character::{Character, Presets};
 use crate::encounter::{Encounters, Fight};
 use crate::import::Homebrew;

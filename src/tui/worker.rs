@@ -1,11 +1,10 @@
 //! Computes odds off the drawing thread. Only the newest request matters.
 
-use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use super::forecaster::{ForecastAnswer, ForecastTask};
 use crate::anydice::Progress;

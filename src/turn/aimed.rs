@@ -7,9 +7,9 @@ use super::{Company, Recorder, Script, Told};
 use crate::combat::{Combat, Payment, Probe, Seen, units};
 use crate::encounter::Scene;
 use crate::engine::{
-    Cause, Error, Group, LineSolver, Opaque, Outcome, Random, Request, Turn, UsedOnce,
+    Cause, Error, Group, LinePart, LineSolver, Opaque, Outcome, Plan, Random, Request, Turn,
+    UsedOnce,
 };
-use crate::engine::{LinePart, Plan};
 use crate::rules::Name;
 use crate::syntax::Span;
 

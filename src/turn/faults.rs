@@ -1,8 +1,7 @@
 //! Why an act is refused, in words.
 
 use crate::combat::{Act, Combat, Fault, Refill};
-use crate::narrate::Describer;
-use crate::narrate::listed;
+use crate::narrate::{Describer, listed};
 use crate::rules::Refusal;
 use crate::text::english::counted;
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::Aimed;
 use super::recorder::remark_of;
-use crate::combat::Limited;
-use crate::combat::{D20Change, D20Test, Id, Probe, Purpose, Seen, Term, sum_of};
+use crate::combat::{D20Change, D20Test, Id, Limited, Probe, Purpose, Seen, Term, sum_of};
 use crate::engine::{Fragment, Remark};
 use crate::narrate::{Describer, defence_remarks, listed};
 use crate::rules::{Check, Step};

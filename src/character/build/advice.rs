@@ -1,10 +1,8 @@
 //! Where a build departs from the book. The book advises, and the player decides.
 
 use super::super::{Ability, Character, RulesYear};
-use super::grants;
-use super::items;
-use crate::character::burdens;
-use crate::character::derived;
+use super::{grants, items};
+use crate::character::{burdens, derived};
 use crate::rules::{Book, Entry, Feature, PickKind, Scores, Trait, Weapon, key};
 
 impl Character {

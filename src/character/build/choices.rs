@@ -6,8 +6,7 @@
 use std::fmt;
 
 use super::super::{Ability, Character, Proficiency, Skill};
-use super::catalogue;
-use super::{Grant, Pick};
+use super::{Grant, Pick, catalogue};
 use crate::character::counters;
 use crate::rules::{Check, Choice, Entry, Feature, PickKind, Species, Spell, key};
 

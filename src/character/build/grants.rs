@@ -5,9 +5,9 @@ use super::super::{Ability, Character, Class};
 use super::items;
 use crate::character::spells;
 use crate::engine::Scope;
-use crate::rules::Name;
 use crate::rules::{
-    Amount, Book, Entry, Feature, MagicItem, PickKind, Subclass, Table, Variable, WithNumbers, key,
+    Amount, Book, Entry, Feature, MagicItem, Name, PickKind, Subclass, Table, Variable,
+    WithNumbers, key,
 };
 
 /// A feature as one character has it.

@@ -1,16 +1,13 @@
 //! The magic items that a character owns: taking and dropping them, attunement, and charges.
 
-use super::super::Possession;
-use super::super::{Character, Refusal};
+use super::super::{Character, Possession, Refusal};
 use super::{Exchange, Grant, Part, Pick};
-use crate::character::Counter;
-use crate::character::KeptEffect;
-use crate::rules::Effect;
-use crate::rules::Ending;
-use crate::rules::Feature;
-use crate::rules::Rest;
+use crate::character::{Counter, KeptEffect};
 use crate::rules::input::within;
-use crate::rules::{Drawback, Formula, ItemBase, MagicItem, Name, PickKind, constant, key};
+use crate::rules::{
+    Drawback, Effect, Ending, Feature, Formula, ItemBase, MagicItem, Name, PickKind, Rest,
+    constant, key,
+};
 
 /// Splits `3 potions of healing`.
 fn counted(text: &str) -> (Option<i64>, &str) {

@@ -26,8 +26,7 @@ pub(crate) use outfit::Recipe;
 pub(crate) use parts::Part;
 use take::Exchange;
 
-use super::set;
-use super::{Build, Character, Pick, Proficiency, Raise, Skill};
+use super::{Build, Character, Pick, Proficiency, Raise, Skill, set};
 use crate::rules::{Armour, Book, Entry, PickKind, Species, Table, Weapon, book};
 
 impl Character {

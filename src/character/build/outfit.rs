@@ -1,15 +1,8 @@
 //! Makes the open choices at random, legally and sensibly.
 
 use super::super::{Ability, Character, Class, Detail, Refusal, RulesYear};
-use super::catalogue;
-use super::choices;
 use super::choices::Question;
-use super::people;
-use super::raises;
-use super::suitability;
-use super::take;
-use super::tastes;
-use super::{Part, Pick};
+use super::{Part, Pick, catalogue, choices, people, raises, suitability, take, tastes};
 use crate::engine::Random;
 use crate::rules::input::within;
 use crate::rules::{Kit, PickKind, TOP_LEVEL};

@@ -1,8 +1,7 @@
 //! The rows of a character in the workshop.
 
 use super::super::{Character, Detail};
-use super::Pick;
-use super::catalogue;
+use super::{Pick, catalogue};
 use crate::rules::input::choices;
 use crate::rules::{Feature, PickKind};
 use crate::text::english::capitalised;

@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::super::{Character, Detail, RulesYear};
-use super::Pick;
-use super::tastes;
+use super::{Pick, tastes};
 use crate::engine::{Random, Rng};
 use crate::rules::{Alternatives, Book, Entry, PickKind, Spell, Table, key};
 

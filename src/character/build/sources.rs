@@ -1,8 +1,7 @@
 //! The entries of the book that a sheet's numbers rest on, and whether they are still there.
 
 use super::super::Character;
-use super::Pick;
-use super::catalogue;
+use super::{Pick, catalogue};
 use crate::rules::{Book, Entry, PickKind, RulesYear, book, key};
 use crate::text::nearest;
 

@@ -2,12 +2,8 @@
 
 use super::super::grip::Grip;
 use super::super::{Ability, Character, Proficiency, Skill};
-use super::Pick;
-use super::advice;
-use super::choices;
 use super::choices::Question;
-use super::people;
-use super::tastes;
+use super::{Pick, advice, choices, people, tastes};
 use crate::combat::Context;
 use crate::rules::{
     Book, Clause, Entry, Feature, PickKind, Requirement, Spell, Subject, Tags, Target, Trait,

@@ -1,9 +1,7 @@
 //! Taking things from the book by name, and dropping them.
 
 use super::super::{Ability, Character, Proficiency, Refusal, Skill};
-use super::Pick;
-use super::catalogue;
-use super::choices;
+use super::{Pick, catalogue, choices};
 use crate::character::set;
 use crate::rules::{PickKind, RulesYear, book, formula_name, key};
 

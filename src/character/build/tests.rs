@@ -3,8 +3,7 @@ use super::*;
 use crate::combat::State;
 use crate::engine::{self, Definition, Rng, Scope};
 use crate::game::Names;
-use crate::rules::Class;
-use crate::rules::TOP_LEVEL;
+use crate::rules::{Class, TOP_LEVEL};
 
 /// A sheet with these settings and levels, which then takes each of `picks`.
 fn built(settings: &str, levels: &[(&str, i64)], picks: &[&str]) -> Character {

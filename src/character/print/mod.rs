@@ -4,10 +4,9 @@ mod chances;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::export;
 use super::{
     Ability, Character, Check, Counter, Detail, Glossary, Part, Proficiency, Rest, Skill, Slots,
-    Stat,
+    Stat, export,
 };
 use crate::text::english::{capitalised, counted};
 use crate::text::printable;

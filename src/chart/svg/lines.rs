@@ -5,11 +5,10 @@ use plotters::prelude::*;
 use super::axes::{self, Key, LEGEND_WIDTH, Places, Plot, colour};
 use super::bars::{chance_axis, totals_axis};
 use super::{Area, Drawn};
-use crate::chart::View;
 use crate::chart::bins::Bins;
-use crate::chart::curves;
 use crate::chart::distributions::SeriesRow;
 use crate::chart::tracks::{Measure, Track};
+use crate::chart::{View, curves};
 use crate::probability::report::{Group, SweptName};
 use crate::text::numbers::{mean, percent};
 

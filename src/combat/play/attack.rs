@@ -3,9 +3,9 @@
 use super::Play;
 use super::blow::Blow;
 use crate::combat::modifiers::Used;
-use crate::combat::{Act, Payment};
 use crate::combat::{
-    Amount, Context, D20Change, D20Roll, D20Test, Event, Host, Purpose, Term, Terms, Verdict,
+    Act, Amount, Context, D20Change, D20Roll, D20Test, Event, Host, Payment, Purpose, Term, Terms,
+    Verdict,
 };
 use crate::rules::{Attack, Change, Ending, Moment, Step, Strike, Tags, TargetKind, Trait};
 

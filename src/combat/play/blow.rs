@@ -3,12 +3,11 @@
 use smallvec::SmallVec;
 
 use super::Play;
-use crate::combat::Pair;
 use crate::combat::damage::{Taken, by_type, raise_to, reduce};
 use crate::combat::modifiers::Used;
 use crate::combat::{
-    Act, ActiveEffect, Amount, Ask, Context, Defences, Event, Host, Id, Purpose, Rider, RollWords,
-    Term, Terms,
+    Act, ActiveEffect, Amount, Ask, Context, Defences, Event, Host, Id, Pair, Purpose, Rider,
+    RollWords, Term, Terms,
 };
 use crate::rules::{Consequence, DamageType, Facts, Formula, Moment, Number, Step, Tags, Trait};
 

@@ -5,17 +5,15 @@ use std::sync::LazyLock;
 use smallvec::SmallVec;
 
 use super::Play;
-use crate::combat::Act;
-use crate::combat::SheetChange;
 use crate::combat::context::TALLY;
 use crate::combat::{
-    ActiveEffect, Blocked, Combat, Concentration, Context, Event, Fault, Host, Id, SpellTime,
-    SwitchOption, Timer,
+    Act, ActiveEffect, Blocked, Combat, Concentration, Context, Event, Fault, Host, Id,
+    SheetChange, SpellTime, SwitchOption, Timer,
 };
 use crate::rules::{
-    Condition, Duration, Effect, Ending, Moment, Name, Number, Quality, Set, Tag, Variable, name,
+    Condition, Duration, Effect, Ending, Moment, Name, Number, Quality, Set, Tag, Tags, Trait,
+    Variable, name,
 };
-use crate::rules::{Tags, Trait};
 
 impl Combat {
     /// Whether an effect or a condition of this name is on it.

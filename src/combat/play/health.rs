@@ -3,11 +3,10 @@
 use std::sync::LazyLock;
 
 use super::Play;
-use crate::combat::SheetChange;
 use crate::combat::modifiers::Used;
 use crate::combat::{
     ActiveEffect, Blocked, Context, D20Change, D20Test, Event, Health, Host, Id, Nature, Owed,
-    Purpose, State, Verdict,
+    Purpose, SheetChange, State, Verdict,
 };
 use crate::rules::{
     Ability, Check, Condition, Effect, Ending, Moment, Quality, RulesYear, Trait, name,

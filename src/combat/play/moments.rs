@@ -4,11 +4,9 @@ use smallvec::SmallVec;
 
 use super::Play;
 use super::blow::Blow;
-use crate::combat::Cost;
-use crate::combat::D20Change;
 use crate::combat::{
-    Acceptance, ActiveEffect, Amount, Blocked, Context, D20Roll, D20Test, Event, Host, Id, Owed,
-    SpellTime, Verdict,
+    Acceptance, ActiveEffect, Amount, Blocked, Context, Cost, D20Change, D20Roll, D20Test, Event,
+    Host, Id, Owed, SpellTime, Verdict,
 };
 use crate::rules::{Activity, Answer, Moment, Name, Number, Step, Tags, Trait};
 

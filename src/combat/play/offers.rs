@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 use super::Play;
 use super::blow::Blow;
 use crate::combat::{Acceptance, Act, Context, Event, Host, Id, Offer, Stroke, Usable};
-use crate::rules::{Moment, Tags, Time, Trait};
-use crate::rules::{Name, Tag};
+use crate::rules::{Moment, Name, Tag, Tags, Time, Trait};
 
 impl<H: Host> Play<'_, H> {
     /// What `who` could answer a moment with, unasked or not.

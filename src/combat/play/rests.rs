@@ -2,8 +2,7 @@
 
 use super::Play;
 use super::health::DRAINED_NAME;
-use crate::combat::Nature;
-use crate::combat::{ActiveEffect, Context, Host, Id, Refill, Timer};
+use crate::combat::{ActiveEffect, Context, Host, Id, Nature, Refill, Timer};
 use crate::rules::{
     Condition, Duration, Effect, Ending, Moment, Quality, Rest, name, rounds_after,
 };

@@ -3,12 +3,12 @@
 use super::Play;
 use super::blow::Blow;
 use super::moments::Answers;
-use crate::combat::ActiveEffect;
 use crate::combat::modifiers::Used;
-use crate::combat::{Context, D20Change, D20Roll, D20Test, Event, Host, Id, Purpose, Verdict};
-use crate::rules::Quality;
+use crate::combat::{
+    ActiveEffect, Context, D20Change, D20Roll, D20Test, Event, Host, Id, Purpose, Verdict,
+};
 use crate::rules::{
-    Ability, Change, Check, Edge, Moment, Name, Save, Step, Tag, Tags, TargetKind, Trait,
+    Ability, Change, Check, Edge, Moment, Name, Quality, Save, Step, Tag, Tags, TargetKind, Trait,
 };
 
 impl<H: Host> Play<'_, H> {

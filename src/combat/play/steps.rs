@@ -2,15 +2,12 @@
 
 use super::Play;
 use super::blow::Blow;
-use crate::combat::ActiveEffect;
-use crate::combat::Amount;
-use crate::combat::Irregularity;
-use crate::combat::SheetChange;
 use crate::combat::term::sum;
-use crate::combat::{Act, Ask, Context, Event, Host, Id, Limited, Purpose, Rider, Term};
-use crate::rules::Quality;
-use crate::rules::Reach;
-use crate::rules::{Consequence, Formula, Number, Step, Time, name};
+use crate::combat::{
+    Act, ActiveEffect, Amount, Ask, Context, Event, Host, Id, Irregularity, Limited, Purpose,
+    Rider, SheetChange, Term,
+};
+use crate::rules::{Consequence, Formula, Number, Quality, Reach, Step, Time, name};
 
 impl<H: Host> Play<'_, H> {
     /// True if the act can leap on from this target.

@@ -3,13 +3,11 @@
 use smallvec::SmallVec;
 
 use super::Play;
-use crate::combat::Irregularity;
 use crate::combat::{
-    Act, ActiveEffect, Blocked, Context, Cost, Event, Host, Id, Kind, Offer, Targets, Usable,
+    Act, ActiveEffect, Blocked, Context, Cost, Event, Host, Id, Irregularity, Kind, Offer, Targets,
+    Usable,
 };
-use crate::rules::Ending;
-use crate::rules::{Consequence, Subject};
-use crate::rules::{Moment, Quality, Reach, Step, Time, Trait, name};
+use crate::rules::{Consequence, Ending, Moment, Quality, Reach, Step, Subject, Time, Trait, name};
 
 impl<H: Host> Play<'_, H> {
     pub(super) fn reach_targets(&mut self, act: &Act, unfit: &[Id], context: Context) {

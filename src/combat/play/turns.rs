@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::Play;
-use crate::combat::Combat;
-use crate::combat::{Amount, Context, Event, Host, Id, Owed, Purpose, Refill, State, Term, Timer};
-use crate::rules::{Check, Moment, Set};
-use crate::rules::{Quality, Time};
+use crate::combat::{
+    Amount, Combat, Context, Event, Host, Id, Owed, Purpose, Refill, State, Term, Timer,
+};
+use crate::rules::{Check, Moment, Quality, Set, Time};
 
 impl<H: Host> Play<'_, H> {
     pub(crate) fn roll_initiative(&mut self, who: Id) {

@@ -1,12 +1,11 @@
 //! The distribution of each kind of node.
 
 use super::arrange::Arranged;
-use crate::engine::Opaque;
 use crate::engine::calculate::{Bound, Calculator, States};
 use crate::engine::node::{
     Arm, AskedStatistic, Kind, Link, MemberFold, Node, Predicate, Slot, Statistic,
 };
-use crate::engine::{Solved, Unsolved};
+use crate::engine::{Opaque, Solved, Unsolved};
 use crate::probability::arithmetic::shortcut;
 use crate::probability::distribution::Distribution;
 use crate::probability::faces::SameDie;

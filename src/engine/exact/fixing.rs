@@ -4,8 +4,9 @@ use super::evaluate::{Evaluator, RollPath};
 use super::values;
 use crate::engine::bounds::Bounds;
 use crate::engine::extremes::Extremes;
-use crate::engine::node::{Kind, RolledOn, Variable};
-use crate::engine::node::{MemberKind, Node, PoolPart, PoolStep, Predicate};
+use crate::engine::node::{
+    Kind, MemberKind, Node, PoolPart, PoolStep, Predicate, RolledOn, Variable,
+};
 use crate::engine::{Cause, Solved, Unsolved, limits};
 use crate::operators::Reroll;
 use crate::probability::arithmetic::Failure;

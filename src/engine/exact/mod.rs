@@ -20,8 +20,7 @@ mod walked;
 
 use super::bounds::Bounds;
 use super::calculate::Bound;
-use super::node::Node;
-use super::node::types;
+use super::node::{Node, types};
 use super::unsolved::{Exact, Solved};
 use crate::probability::distribution::Distribution;
 use crate::probability::meter::{Meter, Stop};

@@ -1,8 +1,7 @@
 //! The tools with which a tree is rewritten for the odds.
 
 use crate::engine::bounds::BoundsFinder;
-use crate::engine::node::RolledOn;
-use crate::engine::node::{Binding, Kind, Node, Slot, Type, Variable};
+use crate::engine::node::{Binding, Kind, Node, RolledOn, Slot, Type, Variable};
 use crate::syntax::Span;
 
 /// Hands out new variables, and knows the bounds of those in the original tree.

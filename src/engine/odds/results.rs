@@ -1,7 +1,6 @@
 //! One result of a line by itself, and two of them against each other.
 
-use crate::engine::node::Name;
-use crate::engine::node::{Arm, Kind, Link, Node, Predicate};
+use crate::engine::node::{Arm, Kind, Link, Name, Node, Predicate};
 use crate::engine::plan::{Formula, Plan, Question};
 use crate::engine::solver::{Effort, LineSolver};
 use crate::engine::{Cause, Error};

@@ -1,8 +1,7 @@
 //! A lighter reading, which says a game by its name and does not spell out its rules.
 
 use super::Plan;
-use crate::engine::node::RolledOn;
-use crate::engine::node::{Call, Kind, Node, Slot, Variable};
+use crate::engine::node::{Call, Kind, Node, RolledOn, Slot, Variable};
 use crate::text::english::joined;
 
 impl Plan {

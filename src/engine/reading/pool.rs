@@ -1,8 +1,7 @@
 //! Pools and their modifiers in words.
 
 use super::{extreme, meeting};
-use crate::engine::node::Names;
-use crate::engine::node::{MemberKind, Node, Pool, PoolPart, PoolStep, Predicate, Trigger};
+use crate::engine::node::{MemberKind, Names, Node, Pool, PoolPart, PoolStep, Predicate, Trigger};
 use crate::engine::print::Level;
 use crate::probability::faces::{Faces, Ranges};
 use crate::syntax::tree::{Explosion, FaceRun, Reroll};

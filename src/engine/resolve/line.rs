@@ -3,8 +3,7 @@
 use super::fifth_edition::{Aim, advantage};
 use super::{Resolver, check, results};
 use crate::engine::limits::MOST_ROLLS;
-use crate::engine::node::Node;
-use crate::engine::node::types;
+use crate::engine::node::{Node, types};
 use crate::engine::plan::{Formula, LinePart, Plan, Question, Sweep, SweepPoint};
 use crate::engine::{ActionKind, Cause, Definition, Error, Parameter, Scope};
 use crate::syntax::tree::{self, LineWord, Name, Spanned};

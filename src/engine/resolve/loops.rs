@@ -3,9 +3,9 @@
 use super::binding::{expose, holding, is_counted};
 use super::{Local, Resolver};
 use crate::engine::node::{
-    Binding, Carried, Fold, Kind, Link, Loop, MemberFold, Node, Statistic, Tag, Variable,
+    Binding, Carried, Fold, Kind, Link, Loop, MemberFold, Names, Node, Statistic, Tag, Type,
+    Variable,
 };
-use crate::engine::node::{Names, Type};
 use crate::engine::{Cause, Error};
 use crate::operators::Operator;
 use crate::syntax::Span;

@@ -24,8 +24,7 @@ pub use fifth_edition::{Bonus, Summand};
 pub use functions::{function_names, is_function};
 pub use line::{check_definition, plan};
 
-use super::node::{Arm, Binding, Kind, Link, Node, Predicate, Tag, Variable};
-use super::node::{Name, Type};
+use super::node::{Arm, Binding, Kind, Link, Name, Node, Predicate, Tag, Type, Variable};
 use super::note::Note;
 use super::{Cause, Error, Scope};
 use crate::engine::node::RolledOn;

@@ -2,8 +2,7 @@
 
 use super::fifth_edition::advantage;
 use super::{Local, Resolver, check, soundness};
-use crate::engine::node::types;
-use crate::engine::node::{Binding, Call, Kind, NamedResult, Node, Tag};
+use crate::engine::node::{Binding, Call, Kind, NamedResult, Node, Tag, types};
 use crate::engine::{Cause, Definition, Error, Parameter};
 use crate::syntax::tree::{self, Expr, ExprKind, Name};
 use crate::syntax::{Span, Token, fold, lex};

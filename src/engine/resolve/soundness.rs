@@ -3,9 +3,9 @@
 use crate::engine::bounds::{Bounds, BoundsFinder};
 use crate::engine::calculate::Calculator;
 use crate::engine::exact::values;
-use crate::engine::node::RolledOn;
-use crate::engine::node::{Arm, Kind, Loop, MemberKind, Node, Pool, PoolStep, Predicate};
-use crate::engine::node::{Names, Piece, types};
+use crate::engine::node::{
+    Arm, Kind, Loop, MemberKind, Names, Node, Piece, Pool, PoolStep, Predicate, RolledOn, types,
+};
 use crate::engine::{Cause, Error, limits};
 use crate::operators::FaceRun;
 use crate::probability::faces::Ranges;

@@ -2,8 +2,7 @@
 
 use super::fifth_edition::advantage;
 use super::{BYTES_PER_NODE, Resolver, soundness};
-use crate::engine::node::{BLANK, Name, Names, Piece};
-use crate::engine::node::{Kind, MemberKind, Node};
+use crate::engine::node::{BLANK, Kind, MemberKind, Name, Names, Node, Piece};
 use crate::engine::{Cause, Error};
 use crate::operators::FaceRun;
 use crate::probability::faces::Faces;

@@ -19,8 +19,7 @@ pub use spots::{ThrownPool, spots};
 
 use super::calculate::{Bound, Calculator};
 use super::limits::MOST_DICE;
-use super::node::Type;
-use super::node::{Arm, AskedStatistic, Kind, Link, Node, RolledOn, Statistic, Variable};
+use super::node::{Arm, AskedStatistic, Kind, Link, Node, RolledOn, Statistic, Type, Variable};
 use super::record::{RollRecord, RolledResult};
 use super::{Cause, Error, Opaque, Random};
 use crate::probability::arithmetic::{Failure, apply, narrow, shortcut};

@@ -1,8 +1,7 @@
 //! Spells out the names that a roll gave, and rolls the braces in them.
 
 use super::Roller;
-use crate::engine::node::Node;
-use crate::engine::node::{Name, Piece};
+use crate::engine::node::{Name, Node, Piece};
 use crate::engine::record::RollRecord;
 use crate::engine::{Cause, Error, Random};
 

@@ -1,7 +1,6 @@
 //! Finds the pools of a formula whose members lie on the table after a roll.
 
-use crate::engine::node::Names;
-use crate::engine::node::{Call, Kind, MemberKind, Node, Pool, PoolStep, Slot, Tag};
+use crate::engine::node::{Call, Kind, MemberKind, Names, Node, Pool, PoolStep, Slot, Tag};
 use std::sync::Arc;
 
 /// A pool that throws dice. The pools inside its members are no spots of their own.

@@ -5,8 +5,7 @@
 
 use super::trace::{Mark, Throw, ThrowId, Thrown, Trace, TracedMember, Tracer};
 use crate::engine::GameRules;
-use crate::engine::node::{Binding, Kind, Link, Loop, Node, Pool, Tag};
-use crate::engine::node::{Names, Type};
+use crate::engine::node::{Binding, Kind, Link, Loop, Names, Node, Pool, Tag, Type};
 use crate::engine::print::{Level, call, infix};
 use crate::operators::{Explosion, Operator};
 use crate::probability::arithmetic::Function;

@@ -1,7 +1,6 @@
 //! One thing that a member can do, with what is left to choose about it.
 
-use crate::combat::Act;
-use crate::combat::{Combat, Cost, Id, Kind, Refill, Usable};
+use crate::combat::{Act, Combat, Cost, Id, Kind, Refill, Usable};
 use crate::narrate::{Summary, listed};
 use crate::rules::{Reach, Time};
 

@@ -1,8 +1,7 @@
 //! `/prepare`, `/encounters`, `/start` and `/unprepare`.
 
 use crate::encounter::{Fight, FightError, Foe, Participant, Prepared};
-use crate::game::fight::Joiner;
-use crate::game::fight::joining;
+use crate::game::fight::{Joiner, joining};
 use crate::game::line::PARTY;
 use crate::game::words::listed;
 use crate::game::{Error, Game, Reply, Result};

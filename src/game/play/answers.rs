@@ -5,8 +5,7 @@ use super::played::Answered;
 use super::staging;
 use crate::combat::{Kind, Usable};
 use crate::game::{Game, Reply, Result};
-use crate::rules::key;
-use crate::rules::{Moment, Reach};
+use crate::rules::{Moment, Reach, key};
 use crate::turn::{Offered, Told};
 
 /// Something that could answer the last roll.

@@ -2,15 +2,12 @@
 
 use super::stage::Stage;
 use crate::character::word_names;
-use crate::combat::Id;
-use crate::combat::Payment;
-use crate::combat::Purpose;
+use crate::combat::{Id, Payment, Purpose};
 use crate::encounter::{Who, World};
 use crate::engine::Target;
 use crate::game::line::Line;
 use crate::game::{Error, Game, Reply, Result};
-use crate::rules::Check;
-use crate::rules::Ending;
+use crate::rules::{Check, Ending};
 use crate::turn::{Aimed, Company, Recorder, Script};
 
 pub(in crate::game) fn roll(game: &mut Game, typed: &str) -> Result<Reply> {

@@ -3,8 +3,7 @@
 use super::stage::Stage;
 use crate::combat::{Id, SheetChange};
 use crate::game::Result;
-use crate::rules::MagicItem;
-use crate::rules::Refusal;
+use crate::rules::{MagicItem, Refusal};
 
 impl Stage<'_> {
     pub(super) fn change_sheets(&mut self) -> Result<()> {

@@ -3,9 +3,8 @@
 use super::players::Players;
 use super::stage::Stage;
 use crate::character::Field;
-use crate::combat::Nature;
 use crate::combat::{
-    Act, Ask, Context, D20Change, Dice, Id, Purpose, Rider, RollWords, State, Term, Usable,
+    Act, Ask, Context, D20Change, Dice, Id, Nature, Purpose, Rider, RollWords, State, Term, Usable,
 };
 use crate::engine::{Cause, Fragment};
 use crate::game::line::misspelt_type;

@@ -1,7 +1,6 @@
 //! The words after the name in a `/do` or a `/cast`.
 
-use crate::combat::Kind;
-use crate::combat::{Cost, RollWords, Usable};
+use crate::combat::{Cost, Kind, RollWords, Usable};
 use crate::game::Result;
 use crate::game::words::listed;
 use crate::rules::input::within;

@@ -3,15 +3,13 @@
 use super::particulars::Particulars;
 use super::stage::Stage;
 use crate::character::Presets;
-use crate::combat::Acceptance;
-use crate::combat::Owed;
+use crate::combat::{Acceptance, Owed};
 use crate::encounter::Files;
 use crate::engine::{Outcome, Rng};
 use crate::game::Result;
 use crate::rules::RulesYear;
 use crate::tabletop::{BlankSheet, Decks};
-use crate::turn::TakenOffer;
-use crate::turn::{Offered, Tape};
+use crate::turn::{Offered, TakenOffer, Tape};
 use std::rc::Rc;
 
 /// What a command does. It may be run again, on the same state and with the same dice.

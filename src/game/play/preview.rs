@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::answers;
 use super::usage::Usage;
-use super::{AimedCommand, PlayCommand, Players};
+use super::{AimedCommand, PlayCommand, Players, answers};
 use crate::combat::{Act, Cost, Payment};
 use crate::engine::{self, Cause, Plan};
 use crate::game::{Error, Game, Result};

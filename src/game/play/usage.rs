@@ -3,15 +3,11 @@
 use super::particulars::{Particulars, leading};
 use super::players::Players;
 use super::stage::Stage;
-use crate::combat::Choices;
-use crate::combat::Context;
-use crate::combat::Locals;
-use crate::combat::{Act, Combat, Cost, Id, Kind, Nature, SwitchOption, Usable};
+use crate::combat::{
+    Act, Choices, Combat, Context, Cost, Id, Kind, Locals, Nature, SwitchOption, Usable,
+};
 use crate::game::{Error, Result};
-use crate::rules::Check;
-use crate::rules::Test;
-use crate::rules::{Name, Refusal, Step, formula_name, key};
-use crate::rules::{Save, Time};
+use crate::rules::{Check, Name, Refusal, Save, Step, Test, Time, formula_name, key};
 use crate::turn::Script;
 
 /// What the words of a command come to.

@@ -7,9 +7,8 @@ mod lines;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::ProgramError;
 use super::names::Names;
-use super::{Game, Reply, Result, summary};
+use super::{Game, ProgramError, Reply, Result, summary};
 use crate::anydice::{self, Progress, line_and_column};
 use crate::character::Presets;
 use crate::engine::{self, Group, Options, Report, Scope, Series};

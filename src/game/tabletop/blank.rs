@@ -2,11 +2,9 @@
 
 use super::{TabletopCommand, stats};
 use crate::character::{Refusal, Rest, random_name};
-use crate::game::characters;
-use crate::game::edits;
 use crate::game::spelling::Spelling;
 use crate::game::words::{around, first_word, last_word, optional, splits};
-use crate::game::{Error, Game, Reply, Result};
+use crate::game::{Error, Game, Reply, Result, characters, edits};
 use crate::store::StoreError;
 use crate::syntax::fold;
 use crate::tabletop::BlankSheet;

@@ -3,12 +3,10 @@
 use std::fmt;
 
 use crate::character::{Field, Refusal};
-use crate::game::edits;
 use crate::game::names::ME;
-use crate::game::play;
 use crate::game::rolls::Amount;
 use crate::game::words::{first_word, splits};
-use crate::game::{Error, Game, PlayCommand, Reply, Result};
+use crate::game::{Error, Game, PlayCommand, Reply, Result, edits, play};
 use crate::rules::input::within;
 use crate::syntax::fold;
 use crate::turn::Recorder;

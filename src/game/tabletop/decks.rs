@@ -4,10 +4,8 @@ use jiff::Timestamp;
 
 use crate::character::{Refusal, split_outside_brackets};
 use crate::engine::{self, NoNames};
-use crate::game::edits;
-use crate::game::saved_names;
 use crate::game::words::{first_word, listed};
-use crate::game::{EntryKind, Error, Game, Reply, Result};
+use crate::game::{EntryKind, Error, Game, Reply, Result, edits, saved_names};
 use crate::rules::input;
 use crate::store::{Entry, LoggedRoll};
 use crate::syntax::fold;

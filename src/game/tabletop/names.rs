@@ -1,11 +1,9 @@
 //! The names that counters, stats and decks add to formulas.
 
 use crate::character::Preset;
-use crate::engine::is_function;
-use crate::engine::{About, Definition, Scope, Variation};
+use crate::engine::{About, Definition, Scope, Variation, is_function};
 use crate::game::library::Library;
-use crate::game::names::Names;
-use crate::game::names::about_feature;
+use crate::game::names::{Names, about_feature};
 use crate::rules::formula_name;
 use crate::syntax::foreign_die;
 use crate::tabletop::BlankSheet;

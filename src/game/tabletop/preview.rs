@@ -1,8 +1,6 @@
 //! What a push, a draw or a change to a counter would roll, while it is typed.
 
-use super::counters;
-use super::push;
-use super::{CounterCommand, DeckCommand, TabletopCommand};
+use super::{CounterCommand, DeckCommand, TabletopCommand, counters, push};
 use crate::engine::Plan;
 use crate::game::{Game, Preview, Result};
 

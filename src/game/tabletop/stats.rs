@@ -2,13 +2,10 @@
 
 use crate::character::{Preset, Refusal};
 use crate::engine::{self, Scope};
-use crate::game::edits;
 use crate::game::names::Names;
-use crate::game::presets;
 use crate::game::presets::Owner;
-use crate::game::saved_names;
 use crate::game::words::first_word;
-use crate::game::{EntryKind, Error, Game, Reply, Result};
+use crate::game::{EntryKind, Error, Game, Reply, Result, edits, presets, saved_names};
 use crate::tabletop::BlankSheet;
 
 /// A stat of a blank sheet, worked out.

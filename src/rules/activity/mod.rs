@@ -9,12 +9,11 @@ use std::str::FromStr;
 
 pub(crate) use step::{Answer, Attack, Consequence, Edge, Removal, Save, Step, Strike};
 
-use super::Wording;
 use super::from_text::from_text;
 use super::input::{choices, lines};
 use super::reader::{Reader, Reads};
 use super::split::{Part, parts, quoted, words};
-use super::{Effect, Formula, Name, Refusal, Requirement, Set, Tags};
+use super::{Effect, Formula, Name, Refusal, Requirement, Set, Tags, Wording};
 
 choices! {
     pub(crate) enum Time as "time" {

@@ -1,14 +1,11 @@
 //! Reads the parts of an activity that say how it is used.
 
-use super::Reader;
 use super::{
-    Activity, Again, Area, Cue, LongerSpell, Moment, Part, Reach, Routine, RoutinePart, Shape,
-    Step, Time, parts,
+    Activity, Again, Area, Cue, LongerSpell, Moment, Part, Reach, Reader, Routine, RoutinePart,
+    Shape, Step, Time, parts,
 };
-use crate::rules::TestGroup;
-use crate::rules::Wording;
 use crate::rules::input::number;
-use crate::rules::{Duration, Name, Refusal, Requirement, Set, Trait};
+use crate::rules::{Duration, Name, Refusal, Requirement, Set, TestGroup, Trait, Wording};
 
 /// The first word in lower case, and the rest.
 pub(super) fn keyword(text: &str) -> (String, &str) {

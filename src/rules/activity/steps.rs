@@ -5,11 +5,10 @@ use super::{
     Answer, Attack, Consequence, Edge, Part, Reader, Removal, Save, Step, Strike, parts, quoted,
     words,
 };
-use crate::rules::DamageType;
 use crate::rules::input::number;
 use crate::rules::{
-    Ability, Check, Condition, Effect, Formula, Name, Refusal, Requirement, Skill, Subject, Tags,
-    Trait, Typed,
+    Ability, Check, Condition, DamageType, Effect, Formula, Name, Refusal, Requirement, Skill,
+    Subject, Tags, Trait, Typed,
 };
 
 /// The words that start a step, to offer in place of a slip.

@@ -19,12 +19,11 @@ pub(crate) use ending::{Duration, Ending, Endings, rounds_after};
 pub(crate) use score::changed_score;
 pub(crate) use target::Target;
 
-use super::Reads;
-use super::Requirement;
-use super::TargetKind;
-use super::Wording;
 use super::input::choices;
-use super::{Activity, Condition, Formula, Moment, Name, Refusal, Set, Time, name};
+use super::{
+    Activity, Condition, Formula, Moment, Name, Reads, Refusal, Requirement, Set, TargetKind, Time,
+    Wording, name,
+};
 
 choices! {
     /// What an effect is or does, beside changing rolls and numbers.

@@ -3,14 +3,14 @@
 use std::str::FromStr;
 
 use super::{Change, Clause, Defence, Duration, Effect, Ending, Quality};
-use crate::rules::Requirement;
-use crate::rules::Wording;
 use crate::rules::from_text::from_text;
 use crate::rules::input::lines;
 use crate::rules::reader::Reader;
 use crate::rules::split::{Part, parts, quoted, words};
-use crate::rules::{Activity, Condition, Formula, Name, Refusal, Tags, Time};
-use crate::rules::{Consequence, Step};
+use crate::rules::{
+    Activity, Condition, Consequence, Formula, Name, Refusal, Requirement, Step, Tags, Time,
+    Wording,
+};
 
 impl Effect {
     /// Leaves its formulas unchecked. A word that `is_saved` is the user's own name, not a change.

@@ -1,7 +1,6 @@
 //! Where a clause applies: a kind of roll or number, narrowed by the words before it.
 
-use crate::rules::TargetKind;
-use crate::rules::{Facts, Name, Refusal, Skill, Tag, Tags, Trait};
+use crate::rules::{Facts, Name, Refusal, Skill, Tag, Tags, TargetKind, Trait};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Target {

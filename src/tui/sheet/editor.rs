@@ -5,12 +5,11 @@ use ratatui::layout::{Position, Rect};
 
 use super::edit::{self, SheetQuestion};
 use super::grid::{Column, Cursor, spots};
-use super::hints;
 use super::item::{EntryList, Item};
-use super::menus;
 use super::notes::Notes;
 use super::roster::{AfterKey, CharacterList};
 use super::tabletop::{TabletopPane, is_tabletop};
+use super::{hints, menus};
 use crate::character::{Character, Check, Field, Rest, Stat, squash};
 use crate::chart::Theme;
 use crate::game::{CharacterCommand, EntryCommand, Game, PlayCommand, RollMode, WorkshopCommand};

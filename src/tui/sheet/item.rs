@@ -2,8 +2,7 @@
 
 use crate::character::{Ability, Character, Check, Field, Part, Pick, Rest, Skill, Stat};
 use crate::game::EntryKind;
-use crate::rules::Activity;
-use crate::rules::{MagicItem, PickKind, formula_name};
+use crate::rules::{Activity, MagicItem, PickKind, formula_name};
 
 /// A list that the user can write entries into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

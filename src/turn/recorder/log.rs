@@ -9,8 +9,7 @@ use crate::combat::{
 };
 use crate::engine::{self, Error, Fragment, Hit, Outcome, Remark, Role};
 use crate::narrate::defence_remarks;
-use crate::rules::Number;
-use crate::rules::{Change, Check, Name, formula_name};
+use crate::rules::{Change, Check, Name, Number, formula_name};
 use crate::turn::tape::{Thrower, Thrown};
 
 #[derive(Default)]

@@ -13,9 +13,9 @@ pub(super) use log::remark_of;
 use super::tape::{Place, Thrower};
 use super::told::Settled;
 use super::{Script, Tape, Told, refusal_of};
-use crate::combat::Fault;
-use crate::combat::SheetChange;
-use crate::combat::{Acceptance, Act, Chooser, Combat, Id, Offer, Owed, Play, Usable, Verdict};
+use crate::combat::{
+    Acceptance, Act, Chooser, Combat, Fault, Id, Offer, Owed, Play, SheetChange, Usable, Verdict,
+};
 use crate::engine::{Cause, Error, LinePart, Outcome, Random, Remark, Session};
 use crate::narrate::Narrator;
 use crate::rules::{Moment, Name, Trait, key};

@@ -2,10 +2,9 @@
 //! and the effects of a sheet can cancel, and is rewritten when the whole line is known.
 
 use crate::engine::fragment::applied;
-use crate::engine::node::D20Rules;
 use crate::engine::node::{
-    Advantage, Arm, Binding, Kind, Link, MemberKind, Node, Pool, PoolStep, Predicate, Statistic,
-    Tag, Variable,
+    Advantage, Arm, Binding, D20Rules, Kind, Link, MemberKind, Node, Pool, PoolStep, Predicate,
+    Statistic, Tag, Variable,
 };
 use crate::engine::{Cause, Remark, RollChange};
 use crate::probability::faces::Faces;
