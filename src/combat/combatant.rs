@@ -46,6 +46,7 @@ pub(crate) struct Health {
 }
 
 impl Health {
+    pub(super) const MOST_TEMPORARY: i32 = 9999;
     /// How many death saves of one kind settle the matter.
     pub(crate) const SETTLING: u8 = 3;
     pub(crate) const FATAL_EXHAUSTION: u8 = 6;

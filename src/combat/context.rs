@@ -1,5 +1,6 @@
 //! Who does what to whom, as the formulas and the tests of a step see it.
 
+use super::Health;
 use super::{ActiveEffect, Amount, Combat, Id, Locals, Nature, SpellTime, Term, Terms};
 use crate::engine::NoNames;
 use crate::rules::{
@@ -144,6 +145,8 @@ impl Combat {
                 Number::LARGEST
             }
             Variable::Hp => self.present_hp(target),
+            // More than anyone can have is only a cushion for working out odds.
+            Variable::TemporaryHp if self[target].health.temporary > Health::MOST_TEMPORARY => 0,
             Variable::TemporaryHp => self[target].health.temporary,
             Variable::MaxHp => self.present_max_hp(target),
             Variable::OwnHp => self.present_hp(context.actor),

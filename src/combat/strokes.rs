@@ -70,7 +70,8 @@ impl Combat {
         for (usable, needs_hit) in
             self.best_routine(&act, routines, *next, worth).into_iter().filter(|_| depth < DEEPEST)
         {
-            let mut part = Act { usable, slot: None, choice: None, amount: None, ..act.clone() };
+            let choice = act.choice.filter(|choice| usable.activity.choices.contains(choice));
+            let mut part = Act { usable, slot: None, choice, amount: None, ..act.clone() };
             part.usable.locals = self.locals_for(&part).unwrap_or(usable.locals);
             if !usable.activity.harms {
                 part.targets = SmallVec::from_slice(&[act.actor]);

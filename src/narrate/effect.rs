@@ -348,6 +348,7 @@ impl Describer<'_> {
             Ending::Harm => own.does("deal damage"),
             Ending::ItemGone => "the item is taken off".into(),
             Ending::Armour => own.does("put on armour"),
+            Ending::HostileSpell => own.does("cast a spell at a foe"),
             Ending::Hostile => own.does("turn a spell or any harm on a foe"),
             Ending::Meddling => own.does("affect anyone else"),
             Ending::Woken => format!("someone wakes {}", own.name()),

@@ -53,7 +53,7 @@ pub(crate) struct Verdicts {
 impl Question<'_> {
     pub(crate) fn amounts<W: Weight>(&self, meter: &mut Meter) -> Solved<Amounts<W>> {
         let harms = self.counted().any(|(_, one)| one.stroke.act.usable.activity.harms);
-        let tracks_health = harms && self.needs_health();
+        let tracks_health = self.needs_health() && (harms || self.reads().health);
         let mut chain = Chain::<W>::new(self, tracks_health, meter);
         let measure = |place| {
             if place < self.earlier {
@@ -70,7 +70,7 @@ impl Question<'_> {
         let has_dropped = |state: usize| {
             self.target.is_some_and(|target| chain.state(state)[target].health.has_dropped)
         };
-        let drops = tracks_health.then(|| {
+        let drops = (harms && tracks_health).then(|| {
             ends.iter()
                 .filter(|(state, _)| has_dropped(**state))
                 .map(|(_, part)| mass(part))

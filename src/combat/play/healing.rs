@@ -139,7 +139,7 @@ impl<H: Host> Play<'_, H> {
 
     /// Temporary hit points do not add up: the larger amount stays.
     pub(crate) fn grant_temporary(&mut self, target: Id, amount: i64) {
-        const MOST: i64 = 9999;
+        const MOST: i64 = Health::MOST_TEMPORARY as i64;
         self.tell(Event::Helped { target, purpose: Purpose::Temporary, amount: amount.max(0) });
         if self.combat.state(target) == State::Dead {
             return self.tell(Event::Blocked { target, why: Blocked::Dead });

@@ -7,6 +7,7 @@ use crate::combat::{
     Act, ActiveEffect, Amount, Ask, Context, Event, Host, Id, Irregularity, Limited, Purpose,
     Rider, SheetChange, Term,
 };
+use crate::rules::Subject;
 use crate::rules::{Consequence, Formula, Number, Quality, Reach, Step, Time, name};
 
 impl<H: Host> Play<'_, H> {
@@ -202,7 +203,11 @@ impl<H: Host> Play<'_, H> {
             Consequence::End(removal) => self.remove(target, removal, context),
             Consequence::Proof => self.make_proof(target, name, context.source),
             Consequence::Then { whom, steps } => {
-                let inner = Context { target: context.subject(*whom), doubles: false, ..*context };
+                // What an effect grants is its bearer's own act, but the effect has a source.
+                let behind =
+                    self.effect.and_then(|(_, it)| it.source).filter(|_| *whom == Subject::Source);
+                let target = behind.or(context.subject(*whom));
+                let inner = Context { target, doubles: false, ..*context };
                 if inner.target.is_some() {
                     self.nested(|this| this.resolve(steps, &inner));
                 }

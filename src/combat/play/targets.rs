@@ -64,6 +64,9 @@ impl<H: Host> Play<'_, H> {
             && is_foe()
         {
             self.end_on(act.actor, Ending::Hostile);
+            if act.usable.kind == Kind::Spell {
+                self.end_on(act.actor, Ending::HostileSpell);
+            }
         }
         if target != act.actor && !self.combat[act.actor].effects.is_empty() {
             self.end_on(act.actor, Ending::Meddling);

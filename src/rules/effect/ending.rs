@@ -33,6 +33,7 @@ choices! {
         /// When its bearer aims a spell or any harm at a foe.
         Hostile = "hostile",
         /// When its bearer aims anything at anyone else.
+        HostileSpell = "hostile spell",
         Meddling = "meddling",
         Armour = "armour" | "armor",
         /// When the item that has put it on stops working.
