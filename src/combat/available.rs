@@ -38,6 +38,12 @@ impl Combat {
         profile.usables.iter().for_each(visit);
     }
 
+    /// Whether it throws a melee weapon.
+    pub(crate) fn is_throw(&self, who: Id, usable: &Usable) -> bool {
+        let weapon = usable.weapon.and_then(|it| self.profile(who).weapons.get(usize::from(it)));
+        weapon.is_some_and(|weapon| weapon.tags.has(Trait::Hurled))
+    }
+
     /// The first of its own by that name which `fits`, or else the book's spell.
     fn spell_in_use(
         &self,

@@ -144,7 +144,8 @@ impl Combat {
             true => 0,
             false => {
                 let (mut about, activity) = (act.context(), act.usable.activity);
-                if own == 1 && activity.area.is_none() && !act.usable.is_personal {
+                let is_own = act.usable.is_personal || activity.range.as_deref() == Some("self");
+                if own == 1 && activity.area.is_none() && !is_own {
                     about.facts.tags |= Trait::OneTarget;
                 }
                 if matches!(&activity.reach, Reach::UpTo(most) if most.variables().any(|it| it == Variable::Slot))

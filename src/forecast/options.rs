@@ -89,7 +89,10 @@ impl Options {
         };
         let is_single_attack = usable.kind == Kind::AttackAction
             && self.combat.routines(self.actor, usable).iter().all(|routine| routine.len() < 2);
+        // An improvised weapon may not be at hand, and a throw only repeats its weapon's row.
+        let is_makeshift = usable.kind == Kind::Common && activity.attacks();
         is_timely
+            && !(is_makeshift || self.combat.is_throw(self.actor, usable))
             && activity.harms
             && activity.moments.is_empty()
             && !is_single_attack

@@ -102,13 +102,13 @@ impl Repertoire {
                     Some(usable.name) == attack_action
                         && profile.attack.iter().any(|routine| routine.len() > 1)
                 }
+                (_, Some(weapon)) if weapon.tags.has(Trait::Hurled) => false,
                 (_, Some(weapon)) if weapon.tags.has(Trait::Offhand) => {
                     usable.time = Time::Bonus;
                     !profile.holds_shield
                 }
                 (_, Some(weapon)) => {
                     !(is_in_multiattack
-                        || weapon.tags.has(Trait::Hurled)
                         || profile.holds_shield && weapon.tags.has(Trait::TwoHanded))
                 }
                 (Kind::Common, _) => false,

@@ -76,7 +76,7 @@ impl Game {
         if let Some(foe) = self.fight().member(name).and_then(|member| member.foe()) {
             add_traits(&mut moves, name, foe.stat_block(), combat, who);
         }
-        moves.sort_by_key(Move::is_common);
+        moves.sort_by_key(Move::is_minor);
         moves
     }
 

@@ -22,6 +22,8 @@ pub(crate) struct Move {
     pub is_ready: bool,
     /// Whether it answers the last roll.
     pub is_answer: bool,
+    /// Whether it throws a melee weapon.
+    is_throw: bool,
     /// Only its roll to hit or its save, and its dice.
     numbers: Option<String>,
     number: Option<Number>,
@@ -112,6 +114,7 @@ impl Move {
             helps: true,
             is_ready: true,
             is_answer: false,
+            is_throw: false,
             numbers: None,
             number: None,
             choices: Vec::new(),
@@ -144,6 +147,7 @@ impl Move {
         Self {
             cost: cost_of(combat, who, usable),
             helps: !activity.harms,
+            is_throw: combat.is_throw(who, usable),
             is_ready: combat.can_pay(who, usable),
             numbers: summary.filter(|own| !own.dice.is_empty()).map(|own| own.numbers()),
             number: Number::of(combat, who, usable),
@@ -169,9 +173,9 @@ impl Move {
         self.used() == Some(Kind::Spell)
     }
 
-    /// Whether anyone can do it.
-    pub(crate) fn is_common(&self) -> bool {
-        self.used() == Some(Kind::Common)
+    /// Whether anyone can do it, or it only repeats a weapon that is listed.
+    pub(crate) fn is_minor(&self) -> bool {
+        self.used() == Some(Kind::Common) || self.is_throw
     }
 
     pub(crate) fn is_aimed(&self) -> bool {

@@ -101,7 +101,7 @@ impl MoveList {
     }
 
     /// The heading of any figures, and a row for each move that is found. Until a move `is_chosen`,
-    /// what anyone can do is left out, and in a narrow list the figures give way to the words.
+    /// the minor ones are left out, and in a narrow list the figures give way to the words.
     pub fn lines(
         &self,
         width: usize,
@@ -109,7 +109,7 @@ impl MoveList {
         theme: &Theme,
     ) -> (Option<Line<'static>>, Vec<Line<'static>>) {
         let mut found = self.found();
-        found.retain(|one| is_chosen || !one.is_common());
+        found.retain(|one| is_chosen || !one.is_minor());
         let longest = found.iter().map(|one| name_of(one, theme).width()).max().unwrap_or(0);
         let (column, is_wide) = (longest.min(width * 2 / 5).min(LONGEST_NAME), width >= WIDE);
         let has_figures =
@@ -164,7 +164,7 @@ fn name_of(one: &Move, theme: &Theme) -> Span<'static> {
         _ if one.is_answer => theme.span(Role::Accent, title).bold(),
         _ if !one.is_ready => theme.span(Role::Dim, title),
         MoveKind::Trait => theme.span(Role::Label, title),
-        _ if one.is_common() => title.into(),
+        _ if one.is_minor() => title.into(),
         _ => title.bold(),
     }
 }
