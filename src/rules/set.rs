@@ -15,6 +15,7 @@ pub(crate) struct Set<T>(u64, PhantomData<T>);
 
 impl<T: Listed> Set<T> {
     pub(crate) fn of(member: T) -> Self {
+        const { assert!(T::VARIANTS.len() <= 64, "a set has one bit for each variant") };
         Self(1 << member.index(), PhantomData)
     }
 
