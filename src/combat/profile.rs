@@ -60,6 +60,8 @@ pub(crate) struct Profile {
     pub hit_dice: Vec<i32>,
     /// The numbers of a spell that is none of its own.
     pub casting: Locals,
+    /// Whether it stands for any of its kind, so that naming it twice means two.
+    pub is_generic: bool,
     /// Whether its player rolls real dice, so that nothing is rolled for it unasked.
     pub rolls_own_dice: bool,
     /// The ways to take the Attack action.
@@ -226,6 +228,7 @@ impl Profile {
             hit_dice: Vec::new(),
             casting: Locals::casting(0, 2),
             rolls_own_dice: false,
+            is_generic: nature == Nature::Dummy,
             attack: Vec::new(),
             own_formulas: Vec::new(),
             moments: Set::default(),

@@ -50,6 +50,12 @@ impl Combat {
         if act.usable.is_personal || !activity.harms && act.targets.is_empty() {
             act.targets = SmallVec::from_slice(&[act.actor]);
         }
+        if act.targets.len() > 1
+            && matches!(activity.reach, Reach::Any | Reach::UpTo(_))
+            && activity.routines.is_empty()
+        {
+            act.targets = self.each_once(&act.targets);
+        }
         if activity.area.is_none() && act.targets.iter().all(|it| *it == act.targets[0]) {
             act.usable.tags |= Trait::Alone;
         }
@@ -59,6 +65,14 @@ impl Combat {
         }
         self.price(&act, false)?;
         Ok(act)
+    }
+
+    /// An area or a spell with several targets reaches no one twice, however often it is named.
+    fn each_once(&self, named: &[Id]) -> Targets {
+        let is_new = |(place, who): &(usize, &Id)| {
+            !named[..*place].contains(who) || self.own_profile(**who).is_generic
+        };
+        named.iter().enumerate().filter(is_new).map(|(_, who)| *who).collect()
     }
 
     #[inline]

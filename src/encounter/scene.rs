@@ -158,9 +158,10 @@ impl Scene {
                 let (book, called) = (book(*edition), Name::of(&formula_name(name)));
                 (
                     name,
-                    book.monsters()
-                        .get(name)
-                        .map(|monster| Profile::of_monster(called, monster, book)),
+                    book.monsters().get(name).map(|monster| Profile {
+                        is_generic: true,
+                        ..Profile::of_monster(called, monster, book)
+                    }),
                     false,
                 )
             }
