@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::from_text::from_text;
 use super::{DamageType, Refusal, Summand, Tags, Variable, input};
@@ -9,33 +10,46 @@ use crate::engine::{self, Definition, Scope};
 use crate::syntax::{self, Lexeme, Token, fold, lex};
 
 /// Text that reads as a formula. Its names are looked up only when it is used.
+///
+/// What a fight asks of it is worked out once, here, so that a forecast never reads the text.
 #[derive(Clone, Debug)]
 pub(crate) struct Formula {
     text: String,
     summands: Option<Vec<Summand>>,
     comes_in_play: bool,
+    has_dice: bool,
+    damage_types: Tags,
 }
 
 impl Formula {
     /// For what a user saved, whose faults are shown when it is rolled.
     pub(crate) fn unchecked(text: &str) -> Result<Self, Refusal> {
-        let text = input::formula(text)?;
+        input::formula(text).map(Self::of)
+    }
+
+    fn of(text: String) -> Self {
         let line = syntax::parse(&text).ok();
         let only =
             line.as_ref().and_then(|line| line.only_formula()).filter(|only| only.words.is_empty());
-        let comes_in_play =
-            names_in(&text).filter_map(|name| Variable::lookup(&name)).any(Variable::comes_in_play);
-        Ok(Self {
-            comes_in_play,
+        let tokens = lex(&text).tokens;
+        let spelled = |token: Token| {
+            tokens.iter().filter(move |one| one.token == token).map(|one| one.span.of(&text))
+        };
+        let mut variables = spelled(Token::Name).filter_map(|name| Variable::lookup(&fold(name)));
+        let labelled = spelled(Token::Label).flat_map(|label| label.split(['[', ']', ' ']));
+        Self {
             summands: only.and_then(|only| Summand::read_all(&only.expr)),
+            comes_in_play: variables.any(Variable::comes_in_play),
+            has_dice: spelled(Token::Die).next().is_some(),
+            damage_types: labelled.filter_map(DamageType::lookup).collect(),
             text,
-        })
+        }
     }
 
     /// Stands where there is none.
     pub(crate) fn nothing() -> &'static Self {
-        static NOTHING: Formula =
-            Formula { text: String::new(), summands: Some(Vec::new()), comes_in_play: false };
+        static NOTHING: LazyLock<Formula> =
+            LazyLock::new(|| Formula { summands: Some(Vec::new()), ..Formula::of(String::new()) });
         &NOTHING
     }
 
@@ -55,7 +69,7 @@ impl Formula {
     }
 
     pub(crate) fn has_dice(&self) -> bool {
-        lex(&self.text).tokens.iter().any(|lexeme| lexeme.token == Token::Die)
+        self.has_dice
     }
 
     pub(crate) fn variables(&self) -> impl Iterator<Item = Variable> {
@@ -64,9 +78,7 @@ impl Formula {
 
     /// The damage types that its labels name.
     pub(crate) fn damage_types(&self) -> Tags {
-        let labels = lex(&self.text).tokens.into_iter().filter(|one| one.token == Token::Label);
-        let words = labels.flat_map(|label| label.span.of(&self.text).split(['[', ']', ' ']));
-        words.filter_map(DamageType::lookup).collect()
+        self.damage_types
     }
 
     pub(super) fn check_syntax(&self) -> Result<(), Refusal> {
