@@ -71,6 +71,12 @@ impl Context {
         }
     }
 
+    /// Whether a spell is behind it, even one that is over. What a summoned creature does is its own.
+    #[inline]
+    pub(super) fn is_from_spell(&self) -> bool {
+        (self.locals.is_spell || self.locals.outlives_spell) && !self.is_independent
+    }
+
     /// The same roll as `who` sees it.
     #[inline]
     pub(super) fn seen_by(&self, who: Id) -> Self {

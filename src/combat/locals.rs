@@ -14,6 +14,8 @@ pub(crate) struct Locals {
     pub amount: i32,
     pub is_magical: bool,
     pub is_spell: bool,
+    /// Whether a spell left it that cannot be dispelled, such as one that is over at once.
+    pub outlives_spell: bool,
     pub choice: Option<Name>,
     /// The only weapon whose attacks it counts for.
     pub weapon: Option<Name>,

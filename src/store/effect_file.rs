@@ -33,9 +33,10 @@ const KEYS: [&str; 22] = [
     "weapon",
 ];
 
-/// What `kind` says of an effect, by whether it is magical and whether it is a spell.
+/// What `kind` says of an effect, by whether it is magical, is a spell or outlives one.
 const MAGIC: &str = "magic";
 const SPELL: &str = "spell";
+const AFTER_SPELL: &str = "after spell";
 
 pub(super) const CONCENTRATION_KEYS: [&str; 3] =
     ["concentration", "concentration_rounds", "concentration_of"];
@@ -156,8 +157,9 @@ fn decode_locals(
         spell_attack: small(spell_attack)?,
         dc: small(dc)?,
         amount: amount.map_or(Ok(0), |pair| pair.integer_within(-99_999..=99_999))?,
-        is_magical: kind == MAGIC || kind == SPELL,
+        is_magical: kind == MAGIC || kind == SPELL || kind == AFTER_SPELL,
         is_spell: kind == SPELL,
+        outlives_spell: kind == AFTER_SPELL,
         choice: label(choice)?.as_deref().map(Name::of),
         weapon: label(weapon)?.as_deref().map(Name::of),
     })
@@ -203,7 +205,11 @@ fn encode_effect(effect: &KeptEffect) -> InlineTable {
         number(locals.spell_attack.into()),
         number(locals.dc.into()),
         number(locals.amount),
-        locals.is_magical.then(|| if locals.is_spell { SPELL } else { MAGIC }.into()),
+        locals.is_magical.then(|| match locals {
+            Locals { is_spell: true, .. } => SPELL.into(),
+            Locals { outlives_spell: true, .. } => AFTER_SPELL.into(),
+            _ => MAGIC.into(),
+        }),
         locals.choice.map(|choice| choice.text().into()),
         locals.weapon.map(|weapon| weapon.text().into()),
     ];

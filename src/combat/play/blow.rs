@@ -228,7 +228,12 @@ impl<H: Host> Play<'_, H> {
         let mut about = Context { facts: blow.facts, target: Some(target), ..*context };
         about.facts.tags = about.facts.tags.without_damage()
             | terms.iter().filter_map(|term| term.kind).collect::<Tags>();
-        about.facts.tags |= Tags::from_iter(context.locals.is_magical.then_some(Trait::Magical));
+        // A weapon is no more magical for being swung by the leave of a spell, such as haste.
+        if about.facts.weapon.is_none() || !about.facts.tags.has(Trait::Attack) {
+            about.facts.tags |=
+                Tags::from_iter(context.locals.is_magical.then_some(Trait::Magical))
+                    | Tags::from_iter(context.is_from_spell().then_some(Trait::Spell));
+        }
         let mut used = Used::default();
         let mut defences = Defences::default();
         if !about.facts.tags.has(Trait::Unpreventable) {

@@ -76,8 +76,9 @@ impl<H: Host> Play<'_, H> {
             ..ActiveEffect::new(name, effect)
         };
         let is_the_spell = effect.is(Quality::SpellIsUp) || effect.is(Quality::SpellWaits);
-        active.locals.is_spell &=
-            is_the_spell || !context.spell.is_some_and(|it| it.resists_dispelling);
+        if !is_the_spell && context.spell.is_some_and(|it| it.resists_dispelling) {
+            (active.locals.is_spell, active.locals.outlives_spell) = (false, true);
+        }
         // What a weapon leaves behind is not for that weapon alone.
         active.locals.weapon = active
             .locals

@@ -124,6 +124,7 @@ impl<H: Host> Play<'_, H> {
         if context.locals.is_magical {
             tags |= Tags::from(Trait::Magic) | Trait::Magical;
         }
+        tags |= Tags::from_iter(context.is_from_spell().then_some(Trait::Spell));
         let forcer = if context.actor == target {
             Some(context.source).filter(|source| *source != target)
         } else {
