@@ -16,7 +16,7 @@ use crate::syntax::{self, Lexeme, Token, fold, lex};
 pub(crate) struct Formula {
     text: String,
     summands: Option<Vec<Summand>>,
-    comes_in_play: bool,
+    variables: Vec<Variable>,
     has_dice: bool,
     damage_types: Tags,
 }
@@ -35,11 +35,12 @@ impl Formula {
         let spelled = |token: Token| {
             tokens.iter().filter(move |one| one.token == token).map(|one| one.span.of(&text))
         };
-        let mut variables = spelled(Token::Name).filter_map(|name| Variable::lookup(&fold(name)));
         let labelled = spelled(Token::Label).flat_map(|label| label.split(['[', ']', ' ']));
         Self {
             summands: only.and_then(|only| Summand::read_all(&only.expr)),
-            comes_in_play: variables.any(Variable::comes_in_play),
+            variables: spelled(Token::Name)
+                .filter_map(|name| Variable::lookup(&fold(name)))
+                .collect(),
             has_dice: spelled(Token::Die).next().is_some(),
             damage_types: labelled.filter_map(DamageType::lookup).collect(),
             text,
@@ -55,7 +56,7 @@ impl Formula {
 
     /// Whether it names something that is known only once a target has been rolled against.
     pub(crate) fn comes_in_play(&self) -> bool {
-        self.comes_in_play
+        self.variables().any(Variable::comes_in_play)
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -73,7 +74,7 @@ impl Formula {
     }
 
     pub(crate) fn variables(&self) -> impl Iterator<Item = Variable> {
-        names_in(&self.text).filter_map(|name| Variable::lookup(&name))
+        self.variables.iter().copied()
     }
 
     /// The damage types that its labels name.
