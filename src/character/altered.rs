@@ -1,7 +1,7 @@
 //! Ability scores and the proficiency bonus, as items and effects change them.
 
 use super::stat::Breakdown;
-use super::{Ability, Character, Grant};
+use super::{Ability, Character, Grant, KeptEffect};
 use crate::character::build::items;
 use crate::combat::Locals;
 use crate::engine::NoNames;
@@ -21,8 +21,22 @@ struct Source<'c> {
 impl Source<'static> {
     fn of(grant: &Grant, effect: &'static Effect) -> Self {
         let locals = Locals { class_level: grant.level as i16, ..Locals::default() };
+        let locals = if grant.item.is_some() { locals.made_magical() } else { locals };
         Self { name: grant.name, effect, locals }
     }
+}
+
+/// Those of the sources that are not magic which an effect on the sheet suppresses.
+fn working<'s>(sheet: &Character, mut sources: Vec<Source<'s>>) -> Vec<Source<'s>> {
+    let mut on = sheet.state.effects.iter().filter(|effect| effect.on);
+    let suppresses = |on: &KeptEffect| {
+        let effect = on.cause.as_ref().map(|cause| cause.does).or(on.own.as_ref());
+        effect.is_some_and(|effect| effect.is(Quality::SuppressesMagic))
+    };
+    if on.any(suppresses) {
+        sources.retain(|it| !it.locals.is_magical() || it.effect.is(Quality::Mundane));
+    }
+    sources
 }
 
 /// What items and effects do to the character's own score, each under its name.
@@ -100,7 +114,8 @@ fn changing_grants(sheet: &Character) -> Vec<Grant> {
 
 fn lasting_sources(sheet: &Character) -> Vec<Source<'_>> {
     let grants = changing_grants(sheet).into_iter();
-    grants.filter_map(|grant| Some(Source::of(&grant, grant.feature.effect.as_ref()?))).collect()
+    let sources = grants.filter_map(|it| Some(Source::of(&it, it.feature.effect.as_ref()?)));
+    working(sheet, sources.collect())
 }
 
 fn passing_sources(sheet: &Character) -> Vec<Source<'_>> {
@@ -123,7 +138,7 @@ fn passing_sources(sheet: &Character) -> Vec<Source<'_>> {
         let (effect, locals) = (effect.filter(is_first), locals.unwrap_or_default());
         sources.extend(effect.map(|effect| Source { name, effect, locals }));
     }
-    sources
+    working(sheet, sources)
 }
 
 /// A score has no roll and no other party, so a test can only ask for gear and what is on.

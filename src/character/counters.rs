@@ -3,7 +3,7 @@
 use super::input::within;
 use super::{Character, Counter, Grant, Named, Refusal, Rest, usage};
 use crate::character::build::items;
-use crate::rules::{Formula, Progression, constant, key};
+use crate::rules::{Amount, Formula, Progression, constant, key};
 use crate::syntax::fold;
 
 /// The spell slots of one level.
@@ -48,7 +48,10 @@ impl Character {
             match counters.iter_mut().find(|other| other.name == counter.name) {
                 // Two classes that give the same feature do not add up.
                 Some(other) if other.max < counter.max => *other = counter,
-                None if max > 0 => counters.push(counter),
+                // A written 0 lifts the limit, while a formula that comes to 0 leaves no use.
+                None if max > 0 || matches!(grant.feature.uses, Some(Amount::Formula(_))) => {
+                    counters.push(counter)
+                }
                 _ => {}
             }
         }

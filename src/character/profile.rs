@@ -15,7 +15,8 @@ use crate::combat::{
 };
 use crate::engine::Scope;
 use crate::rules::{
-    Activity, Consequence, CreatureType, Drawback, Name, Size, Step, Switch, TargetKind, names_in,
+    Activity, Consequence, CreatureType, Drawback, MagicItem, Name, Size, Step, Switch, TargetKind,
+    names_in,
 };
 
 impl Character {
@@ -42,8 +43,9 @@ impl Character {
             feature_usable(self, grant, &grants).into_iter().for_each(|usable| {
                 let weapon = weapon_for(&usable, grant, &profile);
                 let usable = Usable { cost, weapon, ..usable };
-                profile
-                    .add_usable(grant.item_name().map_or(usable, |item| usable.through_item(item)))
+                let item =
+                    grant.item_name().filter(|_| grant.item.is_some_and(MagicItem::is_magic));
+                profile.add_usable(item.map_or(usable, |item| usable.through_item(item)))
             });
         }
         spells::add_spells(self, &mut profile, &grants);
@@ -190,10 +192,11 @@ fn add_feature(sheet: &Character, profile: &mut Profile, grant: &Grant, grants: 
         let adopted = grant.spells().chain(&feature.widens);
         profile.adopted_spells.extend(adopted.map(|it| (Name::of(class.name()), Name::lower(it))));
     }
-    if let Some(item) = grant.item {
+    if let Some(item) = grant.item.filter(|item| item.is_magic()) {
         profile.items.push(name);
         profile.magic_weapons.extend(item.weapon().map(|weapon| Name::lower(&weapon.name)));
         profile.wears_magic_armour |= item.armour().is_some_and(|armour| !armour.is_shield());
+        profile.holds_magic_shield |= item.armour().is_some_and(|armour| armour.is_shield());
     }
     let has_effects = feature.effect.is_some() || feature.switch.is_some();
     let locals = if has_effects { usage::locals(sheet, grant, grants) } else { Locals::default() };
@@ -241,7 +244,6 @@ fn add_armour(sheet: &Character, profile: &mut Profile) {
             Locals::default(),
         );
         profile.wear(armour);
-        profile.holds_shield |= armour.is_shield();
         burdens::burden_of(sheet, armour)
             .into_iter()
             .for_each(|burden| burdens::add_burden(profile, burden));

@@ -2,7 +2,7 @@
 
 use super::{Ability, Character, Grant, usage};
 use crate::combat::{Cost, Locals, Profile, Usable};
-use crate::rules::{Book, Entry, Name, PickKind, Spell, key};
+use crate::rules::{Book, Entry, Name, PickKind, Spell, Time, key};
 
 impl Character {
     /// The spells that were picked and those that features give, by level and name.
@@ -81,15 +81,17 @@ pub(super) fn cast_through(
 ) -> Usable {
     let (feature, mut locals) = (grant.feature, usual.locals);
     if let Some(ability) = feature.ability.filter(|_| grant.item.is_some()) {
-        locals = Locals { is_magical: true, is_spell: true, ..usage::casting(sheet, ability) };
+        locals = Locals { magic: locals.magic, ..usage::casting(sheet, ability) };
     }
     locals.slot = feature.slot.unwrap_or(0).max(spell.level) as u8;
     locals.dc = feature.dc.map_or(locals.dc, |dc| dc as i16);
+    locals.has_fixed_dc = feature.dc.is_some();
     locals.spell_attack = feature.bonus.map_or(locals.spell_attack, |bonus| bonus as i16);
+    let time = if feature.rituals { Time::Longer } else { usual.time };
     let listed = feature.spells.known_at(grant.level).into_iter();
     listed
         .filter(|known| key(&known.name) == key(&spell.name))
-        .fold(Usable { locals, ..usual }, Usable::cast_as)
+        .fold(Usable { locals, time, ..usual }, Usable::cast_as)
 }
 
 /// Each spell first as features cast it without a slot, then with one, and last from items,
@@ -111,7 +113,9 @@ pub(super) fn add_spells(sheet: &Character, profile: &mut Profile, grants: &[Gra
                 profile.add_usable(Usable { cost, ..cast_through(sheet, grant, spell, usable) });
             }
         }
-        profile.add_usable(usable);
+        if own.is_empty() || !own.iter().all(|(_, grant)| grant.feature.rituals) {
+            profile.add_usable(usable);
+        }
     }
     let mut items = Vec::from_iter(grants.iter().filter(|grant| grant.item.is_some()));
     items.sort_by_key(|it| (it.feature.consumable, !it.feature.at_will, it.feature.cost));

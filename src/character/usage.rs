@@ -1,8 +1,8 @@
 //! The numbers that a sheet uses a feature or a spell with, and what a use costs.
 
 use super::{Ability, Character, Grant, Rest, Stat, derived};
-use crate::combat::{Cost, Locals, Profile};
-use crate::rules::Name;
+use crate::combat::{Cost, Locals, Magic, Profile};
+use crate::rules::{MagicItem, Name};
 
 /// The numbers of what is cast or forced with this ability.
 pub(super) fn casting(sheet: &Character, ability: Ability) -> Locals {
@@ -20,9 +20,10 @@ pub(super) fn locals(sheet: &Character, grant: &Grant, grants: &[Grant]) -> Loca
     Locals {
         class_level: grant.level as i16,
         scale: sheet.scale(grant) as i16,
-        is_magical: grant.item.is_some(),
+        magic: if grant.item.is_some_and(MagicItem::is_magic) { Magic::Plain } else { Magic::None },
         slot: feature.slot.unwrap_or(0) as u8,
         dc: feature.dc.map_or(usual.dc, |dc| dc as i16),
+        has_fixed_dc: feature.dc.is_some(),
         spell_attack: feature.bonus.map_or(usual.spell_attack, |bonus| bonus as i16),
         // A weapon that another has displaced goes by a name that no attack has.
         weapon: grant.item.and_then(|item| match (item.weapon()?, sheet.displacing(item)) {

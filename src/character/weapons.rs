@@ -30,6 +30,13 @@ fn magic_properties(sheet: &Character, weapon: &Entry<Weapon>) -> Tags {
     made_from(sheet, weapon).flat_map(|item| item.entry.properties.iter().copied()).collect()
 }
 
+/// The other weapon that a power of its magic item has turned it into.
+fn present_form(sheet: &Character, weapon: &Entry<Weapon>) -> Option<&'static Entry<Weapon>> {
+    let mut powers = made_from(sheet, weapon).flat_map(|item| item.entry.powers.iter());
+    let power = powers.find(|it| it.handles_like.is_some() && sheet.is_on(&it.name))?;
+    sheet.book().weapons().get(power.handles_like.as_ref()?)
+}
+
 /// Each weapon in each grip that it allows. Anyone has an unarmed strike.
 pub(super) fn grips(sheet: &Character) -> impl Iterator<Item = (&'static Entry<Weapon>, Grip)> {
     let unarmed = sheet.book().weapons().iter().filter(|weapon| weapon.is(Trait::Unarmed));
@@ -45,6 +52,7 @@ pub(super) fn grips(sheet: &Character) -> impl Iterator<Item = (&'static Entry<W
 
 /// The mastery of a weapon, once it is taken.
 pub(super) fn mastery_of(sheet: &Character, weapon: &Entry<Weapon>) -> Option<Grant> {
+    let weapon = present_form(sheet, weapon).unwrap_or(weapon);
     let name = key(&weapon.name);
     sheet.picked(PickKind::Mastery).find(|taken| key(taken) == name)?;
     let mastery = sheet.book().masteries().get(weapon.mastery.as_ref()?)?;
@@ -57,6 +65,7 @@ pub(super) fn mastery_of(sheet: &Character, weapon: &Entry<Weapon>) -> Option<Gr
         class: None,
         level,
         item: None,
+        doubled_pool: None,
     })
 }
 
@@ -127,11 +136,19 @@ pub(super) fn add_weapons(sheet: &Character, profile: &mut Profile, scope: &dyn 
     }
 }
 
+/// The weapon that the effect of this name is for, if that is on.
+fn bound_by(sheet: &Character, effect: &str) -> Option<Name> {
+    let bond = sheet.state.effects.iter().find(|it| key(it.title()) == key(effect))?;
+    bond.cause.as_ref()?.locals.weapon
+}
+
 /// So many attacks, each with any weapon, though one that needs loading makes only the first.
 fn add_attack_action(sheet: &Character, profile: &mut Profile, usables: &[Usable]) {
     let weapons = || usables.iter().map(|usable| usable.name).zip(&profile.weapons);
+    // One that deals no damage, as a net, is the only attack of its action.
     let is_in_hand = |weapon: &combat::Weapon| {
         weapon.tags.has(Trait::Weapon)
+            && !matches!(weapon.wielding, Wielding::Book { sides: 0, .. })
             && [Trait::Offhand, Trait::Hurled].into_iter().all(|grip| !weapon.tags.has(grip))
             && !(profile.holds_shield && weapon.tags.has(Trait::TwoHanded))
     };
@@ -139,7 +156,9 @@ fn add_attack_action(sheet: &Character, profile: &mut Profile, usables: &[Usable
     let grants = sheet.grants_and_powers();
     let makes = |weapon: &combat::Weapon, nth: i32| {
         let allows = |grant: &Grant| {
+            let bond = grant.feature.attacks_bound.as_ref().and_then(|name| bound_by(sheet, name));
             grant.feature.attacks_with.is_none_or(|kind| weapon.tags.has(kind))
+                && bond.is_none_or(|bound| bound == weapon.name)
                 && sheet.amount(grant, &grant.feature.attacks) >= nth
         };
         nth == 1 || !weapon.tags.has(Trait::Loading) && grants.iter().any(allows)
@@ -195,7 +214,8 @@ pub(super) fn book_weapon(
     let like = made_from(sheet, weapon)
         .filter_map(|item| sheet.book().weapons().get(item.entry.handles_like.as_ref()?))
         .next();
-    let is_trained = like.into_iter().chain([weapon]).any(|it| sheet.can_wield(it));
+    let form = present_form(sheet, weapon).unwrap_or(weapon);
+    let is_trained = like.into_iter().chain([form]).any(|it| sheet.can_wield(it));
     let finesse = like.filter(|like| like.is(Trait::Finesse)).map(|_| Trait::Finesse);
     let wielding = Wielding::Book {
         abilities: Set::from_iter(abilities_of(weapon).iter().copied()),
@@ -209,7 +229,9 @@ pub(super) fn book_weapon(
         tags: grip.tags(weapon)
             | magic_properties(sheet, weapon)
             | Tags::from_iter(
-                finesse.into_iter().chain(mastery_of(sheet, weapon).map(|_| Trait::Mastered)),
+                (finesse.into_iter())
+                    .chain(mastery_of(sheet, weapon).map(|_| Trait::Mastered))
+                    .chain((is_trained && !weapon.is(Trait::Unarmed)).then_some(Trait::Trained)),
             ),
         critical_from: Attack::USUAL_CRITICAL,
         wielding,
@@ -236,7 +258,7 @@ fn own_weapon(sheet: &Character, own: &Attack, scope: &dyn Scope) -> combat::Wea
         Ability::Strength
     });
     let formula = Fragment::parse(&own.damage, scope);
-    tags |= formula.as_ref().map(Term::properties).unwrap_or_default() | ability;
+    tags |= formula.as_ref().map(Term::properties).unwrap_or_default() | ability | Trait::Trained;
     let damage = Term::of_text(&own.damage, formula);
     tags |= Tags::from_iter(damage.iter().filter_map(|term| term.kind));
     let (die, changes, bonus) = match Bonus::parse(&own.bonus, scope) {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Context, Cost, Id, Term, Usable};
+use super::{Context, Cost, D20Change, Id, Term, Usable};
 use crate::rules::{Name, Reach, Tags, Trait};
 
 pub(crate) type Targets = SmallVec<[Id; 6]>;
@@ -26,6 +26,8 @@ pub(crate) struct Act {
     pub answers: Option<Id>,
     /// Whether its spell lasts twice as long.
     pub is_extended: bool,
+    /// How many levels its spell has above its slot.
+    pub raised_by: u8,
     /// Whether the target that was named first has been left out.
     pub lacks_first: bool,
     /// What the line adds to each hit.
@@ -50,6 +52,16 @@ pub(crate) struct RollWords {
     pub critical: bool,
     /// What the damage counts as, such as magical.
     pub properties: Tags,
+}
+
+impl RollWords {
+    /// Its advantage and disadvantage, which have no cause to name.
+    #[inline]
+    pub(super) fn edges(self) -> impl Iterator<Item = (Option<Name>, D20Change)> {
+        let advantage = self.advantage.then_some(D20Change::Advantage);
+        let disadvantage = self.disadvantage.then_some(D20Change::Disadvantage);
+        advantage.into_iter().chain(disadvantage).map(|change| (None, change))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +117,8 @@ pub(crate) enum Fault {
     Unfit {
         target: Id,
     },
+    /// It takes a weapon of which this is true.
+    UnfitWeapon(Tags),
     UnknownChoice,
     ChoiceIsMade,
 }
@@ -125,6 +139,7 @@ impl Act {
             words,
             answers: None,
             is_extended: false,
+            raised_by: 0,
             lacks_first: false,
             riders: None,
         }
@@ -153,12 +168,14 @@ impl Act {
             is_independent: usable.activity.is_independent,
             ..Context::of(self.actor)
         };
+        context.locals.slot = (context.locals.slot + self.raised_by).min(9);
         if let (true, Some(spell)) = (self.is_extended, &mut context.spell) {
             spell.rounds = spell.rounds.map(extended);
         }
         (context.facts.tags, context.facts.action) =
             (usable.tags | self.words.properties, Some(usable.name));
-        context.facts.item = usable.item;
+        (context.facts.item, context.facts.weapon) = (usable.item, usable.gripped);
+        context.facts.spell = usable.locals.spell().filter(|_| usable.tags.has(Trait::Spell));
         if let Cost::Slot { .. } = usable.cost {
             context.facts.tags |= Trait::WithSlot;
         }

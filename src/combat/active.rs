@@ -1,7 +1,7 @@
 //! An effect that is on someone, and the clock that ends it.
 
 use super::{Id, Locals};
-use crate::rules::{Condition, Effect, Name, Quality, Set, Tag, name};
+use crate::rules::{Condition, Effect, Name, Quality, Set, name};
 use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,11 +71,16 @@ impl ActiveEffect {
     /// Whether it is called so, or brings a condition of this name.
     pub(super) fn brings(&self, name: Name) -> bool {
         self.is_called(name)
-            || matches!(name.tag(), Some(Tag::Condition(condition)) if self.conditions.has(condition))
+            || name.condition().is_some_and(|condition| self.conditions.has(condition))
+    }
+
+    /// Whether it needs the concentration of `caster`, while it is on `bearer`.
+    pub(super) fn hangs_on(&self, caster: Id, bearer: Id) -> bool {
+        self.needs_concentration && self.source.unwrap_or(bearer) == caster
     }
 
     pub(super) fn is_dispellable(&self) -> bool {
-        self.locals.is_spell && !self.effect.is(Quality::NoDispelling)
+        self.locals.is_spell() && !self.effect.is(Quality::NoDispelling)
     }
 
     pub(crate) fn is_listed(&self) -> bool {

@@ -1,7 +1,7 @@
 //! All that a creature can do at present: by its profile, and by the effects on it.
 
 use super::{ActiveEffect, Combat, Context, Cost, Id, Kind, Locals, Usable};
-use crate::rules::{Book, Effect, Name, Quality, Step, Tags, Time, Trait};
+use crate::rules::{Activity, Book, Effect, Name, Quality, Step, Tags, Time, Trait};
 
 impl Combat {
     /// Calls `visit` on all that `who` can do: first what its effects let it.
@@ -11,7 +11,9 @@ impl Combat {
             for (name, activity) in &active.effect.grants {
                 let locals = if activity.casts_choice { profile.casting } else { active.locals };
                 let granted = Usable::new(*name, Kind::Granted, activity, locals);
-                visit(&Usable { granted_by: Some(place as u8), locals, ..granted });
+                let locals = if granted.kind == Kind::Spell { granted.locals } else { locals };
+                let tags = granted.tags | self.school_behind(who, active, activity);
+                visit(&Usable { granted_by: Some(place as u8), locals, tags, ..granted });
             }
             if active.effect.is(Quality::SpellIsUp) {
                 self.again(who, active.name, active.locals).iter().for_each(&mut visit);
@@ -36,6 +38,24 @@ impl Combat {
             }
         }
         profile.usables.iter().for_each(visit);
+    }
+
+    /// What a caster does by the leave of its own spell is that spell's, unless it swings a weapon.
+    fn school_behind(&self, who: Id, active: &ActiveEffect, granted: &Activity) -> Tags {
+        let is_its_own = || {
+            active.source == Some(who)
+                && !granted.is_independent
+                && granted.any_step(|step| matches!(step, Step::Damage { .. }))
+                && !granted.any_step(|step| match step {
+                    Step::Attack(attack) => attack.tags.has(Trait::Weapon),
+                    step => matches!(step, Step::Strike(_)),
+                })
+        };
+        let spell = active.locals.spell().filter(|_| is_its_own());
+        match spell.and_then(|name| self.profile(who).book.spells().get(name.text())) {
+            Some(spell) => Tags::from_iter(spell.school) | Trait::Spell | Trait::Magical,
+            None => Tags::default(),
+        }
     }
 
     /// Whether it throws a melee weapon.
@@ -70,6 +90,7 @@ impl Combat {
             casting: Some(first.activity),
             time: again.time,
             limit: None,
+            only_through: None,
             cost: Cost::Free,
             locals,
             tags,
@@ -103,7 +124,7 @@ impl Combat {
 
     /// The first attack of a stat block that costs nothing, and of which `tags` are true.
     pub(super) fn attack_with(&self, who: Id, tags: Tags) -> Option<Usable> {
-        let fits = |step: &Step| matches!(step, Step::Attack(attack) if attack.tags.has(tags));
+        let fits = |step: &Step| matches!(step, Step::Attack(attack) if attack.tags.has(tags.without(Trait::Trained)));
         let mut own = self
             .profile(who)
             .usables

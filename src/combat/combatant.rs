@@ -20,6 +20,9 @@ pub(crate) enum Side {
 #[derive(Debug)]
 pub(crate) struct Combatant {
     pub(super) own_profile: usize,
+    /// The side that it has joined.
+    own_side: Side,
+    /// The side that it is on now, which an effect may have changed.
     pub side: Side,
     pub initiative: i32,
     pub health: Health,
@@ -130,6 +133,7 @@ impl Combatant {
     pub(super) fn new(own_profile: usize, profile: &Profile, side: Side) -> Self {
         Self {
             own_profile,
+            own_side: side,
             side,
             initiative: 0,
             health: Health { hp: 1, ..Health::default() },
@@ -197,7 +201,7 @@ impl Combatant {
     #[inline]
     pub(crate) fn bar_to_magic(&self, usable: &Usable) -> Option<Quality> {
         let (is_spell, is_magical) =
-            (usable.kind == Kind::Spell, usable.locals.is_magical && usable.time == Time::Action);
+            (usable.kind == Kind::Spell, usable.locals.is_magical() && usable.time == Time::Action);
         let bars = [
             (Quality::NoSpells, is_spell),
             (Quality::NoVerbalSpells, is_spell && usable.tags.has(Trait::Verbal)),
@@ -264,8 +268,8 @@ impl Clone for Combatant {
         self.counters.clear();
         self.counters.extend_from_slice(&source.counters);
         self.effects.clone_from(&source.effects);
-        (self.own_profile, self.side, self.initiative) =
-            (source.own_profile, source.side, source.initiative);
+        (self.own_profile, self.own_side, self.side, self.initiative) =
+            (source.own_profile, source.own_side, source.side, source.initiative);
         (self.health, self.concentration, self.taken, self.derived) =
             (source.health, source.concentration, source.taken, source.derived);
     }
@@ -299,6 +303,11 @@ impl Combat {
             Nature::Character if successes >= Health::SETTLING => State::Stable,
             Nature::Character => State::Dying { successes, failures },
         }
+    }
+
+    pub(crate) fn join_side(&mut self, who: Id, side: Side) {
+        self[who].own_side = side;
+        self.refresh(who);
     }
 
     /// Whether it has no more turns.
@@ -357,6 +366,10 @@ impl Combat {
         self[who].derived = derived;
         self.each_effect(who, |bound| {
             derived.qualities |= bound.effect.qualities;
+            for (bar, test) in &bound.effect.provisos {
+                let about = Context { target: Some(who), ..bound.context(&Context::of(who)) };
+                derived.qualities |= Set::from_iter(self.holds(test, &about).then_some(*bar));
+            }
             derived.kinds |= bound.effect.kinds;
             derived.moments |= bound.effect.moments;
             for clause in &bound.effect.clauses {
@@ -365,6 +378,8 @@ impl Combat {
             }
         });
         self[who].derived = derived;
+        self[who].side =
+            if derived.qualities.has(Quality::JoinsFoes) { Side::Foes } else { self[who].own_side };
         self.watched |= derived.moments;
         self[who].derived.scores = self.present_scores(who);
         let [max_hp, speed, size] = [TargetKind::Hitpoints, TargetKind::Speed, TargetKind::Size]

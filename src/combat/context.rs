@@ -41,6 +41,8 @@ pub(crate) struct Context {
     pub(super) is_behind_save: bool,
     /// Whether the actor's conditions and passing effects leave its roll to hit alone.
     pub(super) is_independent: bool,
+    /// Whether that roll has a bonus of its own, so that the actor's lasting effects do too.
+    pub(super) has_fixed_bonus: bool,
 }
 
 impl Context {
@@ -68,13 +70,14 @@ impl Context {
             doubles: false,
             is_behind_save: false,
             is_independent: false,
+            has_fixed_bonus: false,
         }
     }
 
     /// Whether a spell is behind it, even one that is over. What a summoned creature does is its own.
     #[inline]
     pub(super) fn is_from_spell(&self) -> bool {
-        (self.locals.is_spell || self.locals.outlives_spell) && !self.is_independent
+        self.locals.spell().is_some() && !self.is_independent
     }
 
     /// The same roll as `who` sees it.
@@ -145,6 +148,7 @@ impl Combat {
             Variable::ChosenLevel => {
                 self.spell_called(locals.choice, context).map_or(0, |spell| spell.level)
             }
+            Variable::HeldSlot => self.held_slot(target, context),
             Variable::ShortBy => context.short_by.into(),
             // What asks for few hit points must not take a bare armour class for a weakling.
             Variable::Hp | Variable::MaxHp if self.profile(target).nature == Nature::Dummy => {
@@ -173,6 +177,15 @@ impl Combat {
             Variable::FormRating => form().map_or(0, |form| form.rating),
             Variable::FormHp => form().map_or(0, |form| form.hit_points.start),
         }
+    }
+
+    /// Only the effects of a spell know its slot. One that has left none has its own level.
+    fn held_slot(&self, who: Id, context: &Context) -> i32 {
+        let held = self[who].concentration.map(|held| held.spell);
+        let all = self.ids().flat_map(|bearer| &self[bearer].effects);
+        let own = all.filter(|one| one.needs_concentration && one.source == Some(who));
+        let slot = own.map(|one| one.locals.slot.into()).max();
+        slot.or_else(|| Some(self.spell_called(held, context)?.level)).unwrap_or(0)
     }
 
     /// The sides of those that it has not spent, the largest first.

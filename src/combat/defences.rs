@@ -95,7 +95,7 @@ impl Combat {
                 let locals = Locals { amount: one.locals.amount, ..about.locals };
                 is_sealed
                     && !self[outer].effects.iter().any(|its| its.is(one))
-                    && self.holds(&one.effect.seal, &Context { facts, locals, ..*about })
+                    && self.holds(&one.effect.scope, &Context { facts, locals, ..*about })
             };
             self[inner].effects.iter().find(shuts_out).map(|one| one.name)
         };
@@ -152,6 +152,7 @@ impl Combat {
     pub(super) fn suspended_conditions(&self, who: Id) -> Set<Condition> {
         let mut conditions = Set::default();
         self.each_effect(who, |bound| {
+            conditions |= bound.effect.suppresses;
             for clause in bound
                 .effect
                 .clauses

@@ -62,6 +62,10 @@ pub(crate) enum Event<'e> {
         target: Id,
         amount: i32,
     },
+    /// Its hit points have been set.
+    Reset {
+        target: Id,
+    },
     GainedTemporary {
         target: Id,
         is_more: bool,
@@ -172,6 +176,15 @@ pub(crate) enum Owed {
 pub(crate) enum Irregularity {
     OutOfTurn,
     SecondReaction,
+    SecondBonusAction,
+    /// It can do this only once a turn.
+    Twice(Name),
+    /// It spends a second slot on a spell in one turn.
+    SecondSlot,
+    /// One of its spells in this turn takes a bonus action, and another is no cantrip of one action.
+    BesideBonusSpell,
+    /// It does this without the Attack action that must come first.
+    BeforeAttack(Name),
     Incapacitated,
     /// An effect rules it out.
     Barred(Quality),
@@ -186,6 +199,8 @@ pub(crate) enum Irregularity {
 pub(crate) enum SheetChange {
     /// The item that goes by this name, or has a power that does.
     Destroyed(Name),
+    /// All its magic items are gone.
+    Stripped,
     /// The plain weapon or armour of this name.
     Ruined(Name),
     /// The items that are cursed let go of their owner.

@@ -48,7 +48,7 @@ impl Combat {
 
     /// Whether the spell that is named, or else that of the roll, is one of a class of the actor's.
     fn is_on_list(&self, class: Option<Name>, context: &Context) -> bool {
-        let named = [context.locals.choice, context.facts.action];
+        let named = [context.locals.choice, context.facts.action, context.facts.spell];
         let Some(spell) = named.into_iter().find_map(|name| self.spell_called(name, context))
         else {
             return false;
@@ -64,6 +64,23 @@ impl Combat {
         class.map_or_else(|| profile.class_levels.iter().any(|(own, _)| has_it(*own)), has_it)
     }
 
+    /// The answer to a test about the spell that the player has named, if it is one of those.
+    fn of_choice(&self, state: State, context: &Context) -> Option<bool> {
+        let spell = || self.spell_called(context.locals.choice, context);
+        let time = || spell().and_then(|spell| spell.time).unwrap_or(Time::Action);
+        let activity = || Some(spell()?.activity(self.profile(context.actor).book));
+        Some(match state {
+            State::QuickChoice => time() == Time::Action,
+            State::ReactionChoice => time() == Time::Reaction,
+            State::DismissibleChoice => activity().is_some_and(|it| it.is_dismissible),
+            State::CreatureChoice => activity().is_none_or(|it| it.area.is_none() || !it.harms),
+            State::KnownChoice => self.own_profile(context.actor).usables.iter().any(|own| {
+                Some(own.name) == context.locals.choice && own.spell.is_some() && own.item.is_none()
+            }),
+            _ => return None,
+        })
+    }
+
     fn passes(&self, test: &Test, subject: Option<Id>, context: &Context) -> bool {
         let who = match (test, subject.filter(|who| self.profile(*who).nature != Nature::Dummy)) {
             (Test::Fact(tag), _) => return context.facts.tags.has(*tag),
@@ -77,15 +94,17 @@ impl Combat {
             (Test::State(State::ThisWeapon), _) => {
                 return context.locals.weapon.is_some_and(|weapon| context.facts.is_named(weapon));
             }
+            (Test::WeaponOf(name), _) => {
+                let bond = self[context.actor].effects.iter().find(|one| one.name == *name);
+                let weapon = bond.and_then(|bond| bond.locals.weapon);
+                return weapon.is_none_or(|weapon| context.facts.is_named(weapon));
+            }
             (Test::By(name), _) => return context.facts.is_named(*name),
             (Test::State(State::ByChoice), _) => {
                 return context.locals.choice.is_some_and(|spell| context.facts.is_named(spell));
             }
-            (Test::State(state @ (State::QuickChoice | State::ReactionChoice)), _) => {
-                let spell = self.spell_called(context.locals.choice, context);
-                let wanted =
-                    if *state == State::QuickChoice { Time::Action } else { Time::Reaction };
-                return spell.and_then(|spell| spell.time).unwrap_or(Time::Action) == wanted;
+            (Test::State(state), _) if let Some(verdict) = self.of_choice(*state, context) => {
+                return verdict;
             }
             (Test::OnList(class), _) => return self.is_on_list(*class, context),
             (Test::State(State::ThisItem), _) => {
@@ -112,7 +131,7 @@ impl Combat {
         };
         match test {
             Test::Type(kind)
-                if context.locals.is_magical
+                if context.locals.is_magical()
                     && let Some(mask) = one.mask() =>
             {
                 mask == *kind
@@ -161,6 +180,7 @@ impl Combat {
                 })
             }
             Test::State(State::MagicArmour) => profile.wears_magic_armour,
+            Test::State(State::MagicShield) => profile.holds_magic_shield,
             // Those about the roll have been answered.
             _ => false,
         }

@@ -43,7 +43,7 @@ pub(crate) use damage::Defences;
 pub(crate) use dice::{Ask, D20Change, D20Roll, D20Test, Dice, Generator, Purpose, Verdict};
 pub(crate) use event::{Blocked, Event, Irregularity, Owed, SheetChange};
 pub(crate) use host::{Acceptance, Chooser, Host, Offer, Sink};
-pub(crate) use locals::{Locals, SpellTime};
+pub(crate) use locals::{Locals, Magic, SpellTime};
 pub(crate) use notation::{sum_of, taken_of};
 pub(crate) use play::Play;
 pub(crate) use probe::{Probe, Seen};

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{ActiveEffect, Combat, Context, D20Change, D20Test, Id, Locals, Purpose, Term, Terms};
+use super::{
+    ActiveEffect, Combat, Context, D20Change, D20Test, Id, Locals, Passive, Purpose, Term, Terms,
+};
 use crate::rules::{
     Change, Check, Clause, Condition, Effect, Ending, Name, Number, Proficiency, Quality, Tags,
     TargetKind, Trait,
@@ -72,11 +74,13 @@ impl Combat {
     #[inline]
     pub(super) fn each_effect(&self, who: Id, mut visit: impl FnMut(Bound<'_>)) {
         let (one, profile) = (&self[who], self.profile(who));
-        let is_dormant = |name: &Name| {
-            one.derived.is_magic_suppressed && profile.items.contains(name)
+        let is_dormant = |Passive { name, effect, .. }: &Passive| {
+            one.derived.is_magic_suppressed
+                && profile.items.contains(name)
+                && !effect.is(Quality::Mundane)
                 || self.is_locked(who, *name)
         };
-        for passive in profile.passives.iter().filter(|passive| !is_dormant(&passive.name)) {
+        for passive in profile.passives.iter().filter(|passive| !is_dormant(passive)) {
             visit(Bound {
                 name: passive.name,
                 effect: passive.effect,
@@ -85,13 +89,16 @@ impl Combat {
             });
         }
         for (place, active) in one.effects.iter().enumerate() {
-            let is_alike = |earlier: &ActiveEffect| {
-                earlier.name == active.name
-                    && earlier.effect == active.effect
-                    && earlier.marked == active.marked
+            // Of several alike, the first with the highest slot counts.
+            let is_stronger = |(its_place, other): (usize, &ActiveEffect)| {
+                other.name == active.name
+                    && (other.locals.slot, place) > (active.locals.slot, its_place)
+                    && other.effect == active.effect
+                    && other.marked == active.marked
             };
             if !self.is_dormant(who, active)
-                && (active.effect.is(Quality::Stacks) || !one.effects[..place].iter().any(is_alike))
+                && (active.effect.is(Quality::Stacks)
+                    || !one.effects.iter().enumerate().any(is_stronger))
             {
                 visit(Bound {
                     name: active.name,
@@ -128,14 +135,19 @@ impl Combat {
     pub(super) fn is_dormant(&self, who: Id, active: &ActiveEffect) -> bool {
         self[who].derived.is_magic_suppressed
             && !active.effect.is(Quality::SuppressesMagic)
-            && (active.locals.is_magical || self.own_profile(who).items.contains(&active.name))
+            && !active.effect.is(Quality::Mundane)
+            && (active.locals.is_magical() || self.own_profile(who).items.contains(&active.name))
             || self.is_locked(who, active.name)
-            || active.effect.is(Quality::Disease)
-                && self
-                    .own_profile(who)
-                    .passives
-                    .iter()
-                    .any(|it| it.effect.is(Quality::SuppressesDiseases))
+            || active.effect.is(Quality::Disease) && self.suppresses_diseases(who)
+    }
+
+    fn suppresses_diseases(&self, who: Id) -> bool {
+        let (profile, effects) = (self.own_profile(who), self[who].effects.iter());
+        let conditions = effects.clone().flat_map(|one| one.conditions.iter());
+        (profile.passives.iter().map(|passive| passive.effect))
+            .chain(effects.map(|one| one.effect))
+            .chain(conditions.map(|condition| profile.book.rules_of(condition).effect))
+            .any(|effect| effect.is(Quality::SuppressesDiseases))
     }
 
     /// Whether something of this name belongs to a weapon that has no part in the attack, or whose
@@ -269,7 +281,7 @@ impl Combat {
             self.each_modifier(kind, about, |modifier| {
                 if !about.is_independent
                     || kind != TargetKind::Attacks
-                    || modifier.is_passive
+                    || modifier.is_passive && !about.has_fixed_bonus
                     || matches!(modifier.clause.change, Change::Ignores(_))
                 {
                     visit(modifier)

@@ -85,7 +85,7 @@ impl Combat {
 
     #[inline]
     pub(crate) fn explained_dc(&self, context: &Context, explain: impl FnMut(Adjustment)) -> i32 {
-        match self.is_modified(context.actor, TargetKind::SpellDc) {
+        match self.is_modified(context.actor, TargetKind::SpellDc) && !context.locals.has_fixed_dc {
             true => self.adjusted(
                 Base::of(context.locals.dc.into()),
                 TargetKind::SpellDc,
@@ -124,7 +124,7 @@ impl Combat {
                 matches!(change, Change::Half | Change::Zero | Change::Most(_)) || value < 0;
             let is_overruled = base.is_set
                 && (modifier.is_passive || matches!(change, Change::Base(_)))
-                || is_unslowed && slows && modifier.context.locals.is_magical;
+                || is_unslowed && slows && modifier.context.locals.is_magical();
             changes.extend((!is_overruled).then_some((change, modifier.name, value)));
         });
         changes.sort_by_key(|(change, ..)| match change {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Act, Combat, Cost, Fault, Id, Payment, Profile, Refill, Usable};
+use super::{Act, Combat, Cost, Fault, Id, Nature, Payment, Profile, Refill, Usable};
 use crate::rules::{Time, Variable, name};
 
 impl Combat {
@@ -86,10 +86,18 @@ impl Combat {
     }
 
     /// The lowest slot that the chosen spell can take beside those that are `priced`, if it needs one.
+    /// A monster may have daily uses of it instead.
     fn slot_for_choice(&self, act: &Act, priced: &[(usize, i16)]) -> Result<Option<usize>, Fault> {
         let own = self.variable(Variable::ChosenLevel, &act.context());
         if own == 0 {
             return Ok(None);
+        }
+        let daily = self.profile(act.actor).usables.iter().find_map(|spell| match spell.cost {
+            Cost::Uses { counter, .. } if Some(spell.name) == act.choice => Some(counter.into()),
+            _ => None,
+        });
+        if self.profile(act.actor).nature == Nature::Monster && daily.is_some() {
+            return Ok(daily);
         }
         let level = own.max(act.usable.locals.amount).min(9) as u8;
         let is_left = |place: usize| {

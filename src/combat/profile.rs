@@ -1,9 +1,9 @@
 //! What play never changes about a creature. It is made alike from a sheet and from a stat block.
 
-use super::{ActiveEffect, Cost, Id, Kind, Locals, Term, Usable, Weapon};
+use super::{ActiveEffect, Cost, Id, Kind, Locals, Magic, Term, Usable, Weapon};
 use crate::rules::{
     Armour, ArmourCategory, Book, Check, CreatureType, Effect, Ending, Entry, Formula, Moment,
-    Name, Proficiency, Quality, Rest, Routine, Set, Size, Switch, Time,
+    Name, Proficiency, Rest, Routine, Set, ShapeRule, Size, Switch, Time,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,7 @@ pub(crate) struct Profile {
     pub items: Vec<Name>,
     pub magic_weapons: Vec<Name>,
     pub wears_magic_armour: bool,
+    pub holds_magic_shield: bool,
     pub worn: Vec<Worn>,
     pub class_features: Vec<Name>,
     /// The spells that a class counts as its own beside those of its list, each after that class.
@@ -70,6 +71,8 @@ pub(crate) struct Profile {
     pub own_formulas: Vec<(&'static Formula, Vec<Term>)>,
     /// The moments that its `usables` answer.
     pub moments: Set<Moment>,
+    /// Whether any of its `usables` must follow the Attack action.
+    pub minds_attacks: bool,
     /// Whose shape it is, if it is one.
     pub form_of: Option<Id>,
 }
@@ -187,6 +190,7 @@ impl Profile {
         };
         let (name, is_shield) = (Name::lower(&armour.name), armour.is_shield());
         self.present.extend(words.iter().map(|word| Name::of(word)).chain([name]));
+        self.holds_shield |= is_shield;
         self.worn.push(Worn { name, is_shield, bonus: armour.ac - if is_shield { 0 } else { 10 } });
     }
 
@@ -222,6 +226,7 @@ impl Profile {
             items: Vec::new(),
             magic_weapons: Vec::new(),
             wears_magic_armour: false,
+            holds_magic_shield: false,
             worn: Vec::new(),
             class_features: Vec::new(),
             adopted_spells: Vec::new(),
@@ -232,6 +237,7 @@ impl Profile {
             attack: Vec::new(),
             own_formulas: Vec::new(),
             moments: Set::default(),
+            minds_attacks: false,
             form_of: None,
         }
     }
@@ -252,6 +258,7 @@ impl Profile {
 
     pub(crate) fn add_usable(&mut self, usable: Usable) {
         self.moments |= usable.activity.moments;
+        self.minds_attacks |= usable.activity.follows_attack;
         self.usables.push(usable);
     }
 
@@ -301,9 +308,11 @@ impl Profile {
     fn common_switch(&self, name: Name) -> Option<SwitchOption> {
         let switch = self.book.switch(name.text())?;
         let locals = match switch.spell {
-            Some(spell) => {
-                Locals { slot: spell.level as u8, is_spell: true, is_magical: true, ..self.casting }
-            }
+            Some(spell) => Locals {
+                slot: spell.level as u8,
+                magic: Magic::Spell(Name::lower(switch.name)),
+                ..self.casting
+            },
             None => Locals::default(),
         };
         Some(SwitchOption {
@@ -328,14 +337,14 @@ impl Profile {
 
     /// Itself in the shape of `beast`. The `effect` says what it keeps of its own.
     pub(crate) fn shaped_as(&self, beast: Self, effect: &Effect) -> Self {
-        let keeps_features = effect.is(Quality::KeepsMind);
+        let keeps_features = effect.shape_rules.has(ShapeRule::KeepsMind);
         let Self { nature, level, proficiency, hit_points, .. } = *self;
-        let withholds_spells = effect.is(Quality::LendsNoSpellcasting)
+        let withholds_spells = effect.shape_rules.has(ShapeRule::LendsNoSpellcasting)
             && beast.counters.iter().any(|counter| counter.slot.is_some());
         // No shape that leaves it its mind lends it legendary actions.
         let is_lent = |usable: &&Usable| {
             let is_legendary = usable.legendary > 0 && usable.time == Time::Free;
-            !(is_legendary && (keeps_features || effect.is(Quality::KeepsSpells))
+            !(is_legendary && (keeps_features || effect.shape_rules.has(ShapeRule::KeepsSpells))
                 || usable.kind == Kind::Spell && withholds_spells)
         };
         // The counters stay its own, so the beast's limited uses go uncounted.
@@ -356,18 +365,29 @@ impl Profile {
             is_set: hit_points.is_set,
             ..shaped.hit_points
         };
-        if effect.is(Quality::KeepsType) {
+        if effect.shape_rules.has(ShapeRule::KeepsType) {
             shaped.creature_type = self.creature_type;
         }
         shaped.own_formulas.clone_from(&self.own_formulas);
-        // What it keeps by name takes the place of the beast's.
-        shaped.usables.retain(|usable| !effect.keeps.contains(&usable.name));
+        if effect.shape_rules.has(ShapeRule::LendsNoFeatures) {
+            let classes = self.book.classes().iter().map(|class| &class.features);
+            let tables = classes.chain(self.book.subclasses().iter().map(|it| &it.features));
+            let tables = Vec::from_iter(tables);
+            let is_lent = |name: Name| tables.iter().all(|it| it.get(name.text()).is_none());
+            shaped.passives.retain(|it| is_lent(it.name));
+            shaped.switches.retain(|it| is_lent(it.name));
+            shaped.usables.retain(|it| it.kind != Kind::Feature || is_lent(it.name));
+        }
+        // What it keeps by name takes that name from the beast's, which goes by the beast's too.
+        for usable in shaped.usables.iter_mut().filter(|it| effect.keeps.contains(&it.name)) {
+            usable.name = Name::lower(&format!("{} {}", shaped.name, usable.name));
+        }
         let changes_hp =
             |passive: &&Passive| passive.effect.kinds.has(crate::rules::TargetKind::Hitpoints);
         shaped.passives.extend(self.passives.iter().filter(|passive| {
             keeps_features || changes_hp(passive) || effect.keeps.contains(&passive.name)
         }));
-        if keeps_features || effect.is(Quality::KeepsSpells) {
+        if keeps_features || effect.shape_rules.has(ShapeRule::KeepsSpells) {
             for check in Check::all() {
                 let (own, its) = (self.checks[check.index()], &mut shaped.checks[check.index()]);
                 let body = check.ability().filter(|ability| (*ability as usize) < 3);
@@ -383,7 +403,7 @@ impl Profile {
             shaped.class_levels.clone_from(&self.class_levels);
             shaped.switches.extend(self.switches.iter().filter(|_| keeps_features));
         }
-        if effect.is(Quality::KeepsScores) {
+        if effect.shape_rules.has(ShapeRule::KeepsScores) {
             for check in Check::all() {
                 let Some(mind) = check.ability().filter(|it| *it as usize >= 3) else { continue };
                 shaped.checks[check.index()].bonus += self.modifier(mind) - shaped.modifier(mind);
@@ -393,7 +413,7 @@ impl Profile {
         }
         let is_kept = |usable: &&Usable| match usable.kind {
             _ if effect.keeps.contains(&usable.name) => true,
-            Kind::Spell => keeps_features || effect.is(Quality::KeepsSpells),
+            Kind::Spell => keeps_features || effect.shape_rules.has(ShapeRule::KeepsSpells),
             kind => keeps_features && kind == Kind::Feature,
         };
         self.usables.iter().filter(is_kept).for_each(|usable| shaped.add_usable(*usable));

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{
-    Act, Combat, Context, Cost, Fault, Id, Kind, Locals, Nature, Payment, Targets, Usable,
+    Act, Combat, Context, Cost, Fault, Id, Kind, Locals, Magic, Nature, Payment, Targets, Usable,
+    Weapon,
 };
 use crate::rules::{
     Change, Consequence, Moment, Name, Quality, Reach, Step, Subject, TargetKind, Time, Trait,
@@ -17,8 +18,7 @@ impl Combat {
         let (mut act, activity) = (act.clone(), act.usable.activity);
         if act.payment == Payment::Full
             && self[act.actor].health.hp == 0
-            && (activity.moments.is_empty()
-                || act.usable.time == Time::Reaction && !activity.moments.has(Moment::Death))
+            && !self.can_do_while_down(act.actor, &act.usable)
         {
             return Err(Fault::Down);
         }
@@ -31,12 +31,21 @@ impl Combat {
             return Err(Fault::CannotAttack);
         }
         act.usable.locals = self.locals_for(&act)?;
-        if self[act.actor].derived.qualities.has(Quality::NoComponents) {
+        if self[act.actor].derived.qualities.has(Quality::NoComponents)
+            && self.needs_no_components(&act)
+        {
             act.usable = act.usable.without_components();
         }
         if act.usable.kind == Kind::Spell && self.is_modified(act.actor, TargetKind::Duration) {
             act.is_extended =
                 self.has_change(TargetKind::Duration, &act.context(), &Change::Double);
+        }
+        if act.usable.kind == Kind::Spell && self.is_modified(act.actor, TargetKind::Level) {
+            act.raised_by = 0;
+            let about = Self::with_reach(&act, 0);
+            act.raised_by = self
+                .adjusted(Default::default(), TargetKind::Level, &about, |_| {})
+                .clamp(0, 9) as u8;
         }
         if activity.is_for_another && act.answers.is_some_and(|other| act.targets.contains(&other))
         {
@@ -59,12 +68,42 @@ impl Combat {
         if activity.area.is_none() && act.targets.iter().all(|it| *it == act.targets[0]) {
             act.usable.tags |= Trait::Alone;
         }
+        if activity.teleports_if.as_ref().is_some_and(|test| self.holds(test, &act.context())) {
+            act.usable.tags |= Trait::Teleport;
+        }
+        if activity.includes_user {
+            act.targets.retain(|target| *target != act.actor);
+        }
         self.check_targets(&act)?;
+        if activity.includes_user {
+            act.targets.insert(0, act.actor);
+        }
+        self.check_weapon(&act)?;
         if activity.needs_amount() && act.payment == Payment::Full {
             self.check_amount(&act)?;
         }
         self.price(&act, false)?;
         Ok(act)
+    }
+
+    /// Only what answers a moment, and for the dead or with a reaction, only that of their fall.
+    fn can_do_while_down(&self, who: Id, usable: &Usable) -> bool {
+        let moments = usable.activity.moments;
+        let is_own = usable.kind == Kind::Feature && usable.activity.area.is_some();
+        moments.has(Moment::Death)
+            || moments.has(Moment::Dying)
+            || !moments.is_empty()
+                && usable.time != Time::Reaction
+                && !(is_own && self.is_dead(who))
+    }
+
+    fn needs_no_components(&self, act: &Act) -> bool {
+        let mut is_spared = false;
+        self.each_effect(act.actor, |bound| {
+            is_spared |= bound.effect.is(Quality::NoComponents)
+                && self.holds(&bound.effect.scope, &act.context());
+        });
+        is_spared
     }
 
     /// An area or a spell with several targets reaches no one twice, however often it is named.
@@ -114,13 +153,24 @@ impl Combat {
             }
             amount => amount.unwrap_or(locals.amount),
         };
+        if let Some(level) = &usable.activity.acts_as_spell {
+            let level = self.constant(level, &Context { locals, ..Context::of(act.actor) });
+            (locals.slot, locals.magic) = (level.clamp(0, 9) as u8, Magic::Spell(usable.name));
+        }
         Ok(locals)
     }
 
-    /// Whether it is a shape, a weapon or a spell that the act lets its player name.
+    /// The actions that it chooses among, of which the player may name one.
+    pub(crate) fn options(&self, act: &Act) -> impl Iterator<Item = Name> {
+        let parts = self.routines(act.actor, &act.usable).iter().flatten();
+        parts.flat_map(|part| part.options.iter().copied())
+    }
+
+    /// Whether it is a shape, a weapon, an action or a spell that the act lets its player name.
     fn is_open_choice(&self, act: &Act, name: Name) -> bool {
         let is_spell = || self.spell_called(Some(name), &act.context()).is_some();
         act.usable.activity.takes_spell && is_spell()
+            || self.options(act).any(|option| option == name)
             || act.targets.iter().chain([&act.actor]).any(|who| {
                 self.form(*who, name).is_some()
                     || self.weapon_named(*who, name).is_some() && act.usable.activity.takes_weapon()
@@ -157,19 +207,26 @@ impl Combat {
         let more = match is_rays && own > 1 || !self.is_modified(act.actor, TargetKind::Targets) {
             true => 0,
             false => {
-                let (mut about, activity) = (act.context(), act.usable.activity);
-                let is_own = act.usable.is_personal || activity.range.as_deref() == Some("self");
-                if own == 1 && activity.area.is_none() && !is_own {
-                    about.facts.tags |= Trait::OneTarget;
-                }
-                if matches!(&activity.reach, Reach::UpTo(most) if most.variables().any(|it| it == Variable::Slot))
-                {
-                    about.facts.tags |= Trait::MoreTargets;
-                }
+                let about = Self::with_reach(act, own);
                 self.adjusted(Default::default(), TargetKind::Targets, &about, |_| {})
             }
         };
         (own + more).clamp(1, if is_rays { MOST_RAYS } else { i32::MAX }) as usize
+    }
+
+    /// The context of an act that has so many `targets` by itself, with what is true of their number.
+    fn with_reach(act: &Act, targets: i32) -> Context {
+        let (mut about, activity) = (act.context(), act.usable.activity);
+        let is_own = act.usable.is_personal || activity.range.as_deref() == Some("self");
+        if targets == 1 && activity.area.is_none() && !is_own {
+            about.facts.tags |= Trait::OneTarget;
+        }
+        if let Reach::UpTo(most) = &activity.reach
+            && most.variables().any(|it| it == Variable::Slot)
+        {
+            about.facts.tags |= Trait::MoreTargets;
+        }
+        about
     }
 
     /// The highest amount that it takes, if there is one.
@@ -232,6 +289,21 @@ impl Combat {
             .next()
             .filter(|_| !is_spared)
             .map_or(Ok(()), |target| Err(Fault::Unfit { target: *target }))
+    }
+
+    /// Whether the weapon that is named, or else any, will do for its `strike`.
+    #[inline]
+    fn check_weapon(&self, act: &Act) -> Result<(), Fault> {
+        let Some(Step::Strike(strike)) = act.usable.activity.steps.first() else { return Ok(()) };
+        let weapons = &self.profile(act.actor).weapons;
+        let suits = |weapon: &Weapon| weapon.tags.has(strike.tags);
+        let is_met = match act.usable.weapon.filter(|_| act.answers.is_none()) {
+            Some(place) => weapons.get(usize::from(place)).is_none_or(|named| {
+                weapons.iter().any(|grip| grip.name == named.name && suits(grip))
+            }),
+            None => weapons.is_empty() || weapons.iter().any(suits),
+        };
+        if is_met { Ok(()) } else { Err(Fault::UnfitWeapon(strike.tags)) }
     }
 
     /// The targets that it cannot affect. That is settled before it changes anything.

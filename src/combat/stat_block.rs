@@ -3,7 +3,7 @@
 use super::{Base, Cost, Counter, Kind, Locals, Nature, Profile, Refill, SwitchOption, Usable};
 use crate::rules::{
     Ability, Book, Check, Components, Monster, Name, Proficiency, Rest, RoutinePart, Size,
-    Spellcasting, Switch, Time,
+    Spellcasting, Step, Switch, Time, Trait,
 };
 
 impl Profile {
@@ -84,10 +84,9 @@ impl Profile {
                 None => self.limited(counter, action.uses, action.rest, action.recharge),
             };
             let casting = Locals { slot: action.slot.unwrap_or(0) as u8, ..casting };
-            let usable = Usable {
-                cost,
-                ..Usable::new(Name::lower(&action.name), Kind::Feature, action.activity(), casting)
-            };
+            let usable =
+                Usable::new(Name::lower(&action.name), Kind::Feature, action.activity(), casting);
+            let usable = Usable { cost, ..self.gripping(&action.name, usable) };
             if monster.multiattack.is_none()
                 && usable.time == Time::Action
                 && cost == Cost::Free
@@ -101,6 +100,21 @@ impl Profile {
         if !self.attack.is_empty() {
             self.add_usable(Usable::attack_action("attack"));
         }
+    }
+
+    /// An attack such as `Spear (two-handed)` or `Javelin (ranged)` holds a weapon of the book so.
+    fn gripping(&self, name: &str, mut usable: Usable) -> Usable {
+        let (stem, manner) = name.split_once(" (").unwrap_or((name, ""));
+        let Some(weapon) = self.book.weapons().get(stem) else { return usable };
+        let is_ranged =
+            |step: &Step| matches!(step, Step::Attack(it) if it.tags.has(Trait::Ranged));
+        if usable.activity.any_step(is_ranged) && !weapon.is(Trait::Ranged) {
+            usable.tags |= Trait::Hurled;
+        }
+        if Trait::lookup(manner.trim_end_matches(')')) == Some(Trait::TwoHanded) {
+            usable.tags |= Trait::TwoHanded;
+        }
+        Usable { gripped: (!manner.is_empty()).then(|| Name::lower(stem)), ..usable }
     }
 
     fn casting(&self, group: &Spellcasting) -> Locals {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Act, Combat, Fault, Id, Kind, Payment, Stroke, Targets, Usable};
-use crate::rules::{Quality, Reach, Routine};
+use crate::rules::{Quality, Reach, Routine, RoutinePart, Trait};
 
 pub(crate) type Strokes = SmallVec<[Stroke; 1]>;
 
@@ -28,6 +28,12 @@ impl Combat {
         };
         if next > 0 && next < targets && !has_area() {
             return Err(Fault::TooManyTargets { most: next });
+        }
+        let parts =
+            || strokes.iter().filter(|stroke| stroke.is_part && stroke.act.usable.activity.harms);
+        let most = parts().map(|stroke| stroke.act.targets.len()).max().unwrap_or(targets);
+        if next == 0 && most < targets && strokes[0].act.usable.activity.steps.is_empty() {
+            return Err(Fault::TooManyTargets { most });
         }
         Ok(strokes)
     }
@@ -75,7 +81,11 @@ impl Combat {
             part.usable.locals = self.locals_for(&part).unwrap_or(usable.locals);
             if !usable.activity.harms {
                 part.targets = SmallVec::from_slice(&[act.actor]);
+            } else if matches!(usable.activity.reach, Reach::UpTo(_)) {
+                part.targets.truncate(self.most_targets(&part));
             }
+            // What needs a hit follows it up on the same target.
+            *next = next.saturating_sub(usize::from(needs_hit));
             let first = strokes.len();
             self.push_strokes(part, depth + 1, next, worth, strokes);
             strokes[first..].iter_mut().for_each(|stroke| stroke.needs_hit = needs_hit);
@@ -91,19 +101,31 @@ impl Combat {
         worth: &mut impl Worth,
     ) -> Parts {
         let has_choice = routines.len() > 1;
+        // An action that the player has named is taken wherever it can be.
+        let offers = |part: &RoutinePart| act.choice.is_some_and(|it| part.options.contains(&it));
+        let is_named = routines.iter().flatten().any(offers);
         let (mut best, mut most) = (SmallVec::new(), f64::NEG_INFINITY);
-        for routine in routines {
+        for routine in routines.iter().filter(|it| !is_named || it.iter().any(offers)) {
             let (mut parts, mut total) = (Parts::new(), 0.0);
             for part in routine {
                 let target = in_turn(&act.targets, first + parts.len());
-                let options = part.options.iter().filter_map(|name| self.usable(act.actor, *name));
+                let options =
+                    part.options.iter().filter(|it| !offers(part) || act.choice == Some(**it));
+                let options = options.filter_map(|name| self.usable(act.actor, *name));
+                let has_one_hand = self.profile(act.actor).holds_shield
+                    && (has_choice || part.options.len() > 1)
+                    && !offers(part);
                 let options = options.filter(|usable| {
-                    act.payment == Payment::Nothing && !has_choice
-                        || self.can_pay(act.actor, usable)
+                    (act.payment == Payment::Nothing && !has_choice
+                        || self.can_pay(act.actor, usable))
+                        && !(has_one_hand && usable.tags.has(Trait::TwoHanded))
                 });
                 let valued = options.map(|usable| match target {
                     Some(target) if has_choice || part.options.len() > 1 => {
-                        (worth(&usable, target), usable)
+                        // Of two that are worth nothing, one that cannot be done at all is worse.
+                        let is_fit = usable.demands().next().is_none()
+                            || self.is_fit(&Act::new(act.actor, usable, &[target]), target);
+                        (worth(&usable, target) - if is_fit { 0.0 } else { 1e-9 }, usable)
                     }
                     _ => (0.0, usable),
                 });

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{D20Change, Locals, SpellTime, Term};
+use super::{D20Change, Locals, Magic, SpellTime, Term};
 use crate::engine::{Action, ActionKind, Fragment, Slots};
 use crate::rules::{
     Ability, Activity, Book, Components, DamageType, Entry, KnownSpell, Name, Requirement, Roll,
@@ -37,6 +37,8 @@ pub(crate) struct Usable {
     pub only_through: Option<Name>,
     /// Its place among the weapons of the profile.
     pub weapon: Option<u16>,
+    /// The weapon of the book that an attack of a stat block holds in a way of its own.
+    pub gripped: Option<Name>,
     /// What its name means in a formula, if not the first dice of its steps.
     pub bare: Option<&'static Roll>,
     /// The effect that it comes with, if any, by its place on its bearer.
@@ -109,9 +111,10 @@ impl Usable {
         let (mut kind, mut tags, mut locals) = (kind, activity.tags, locals);
         if let Some(slot) = activity.spell_level {
             (kind, tags) = (Kind::Spell, tags | Trait::Spell | Trait::Magical);
-            (locals.slot, locals.is_spell) = (slot, true);
+            (locals.slot, locals.magic) = (slot, Magic::Spell(name));
         }
-        locals.is_magical = tags.has(Trait::Magical);
+        locals.magic =
+            if tags.has(Trait::Magical) { locals.made_magical().magic } else { Magic::None };
         Self {
             name,
             kind,
@@ -129,6 +132,7 @@ impl Usable {
             item: None,
             only_through: None,
             weapon: None,
+            gripped: None,
             bare: None,
             granted_by: None,
         }
@@ -153,7 +157,7 @@ impl Usable {
         Self {
             time,
             cost: if level == 0 { Cost::Free } else { Cost::Slot { lowest: level } },
-            locals: Locals { slot: level, is_magical: true, is_spell: true, ..casting },
+            locals: Locals { slot: level, magic: Magic::Spell(name), ..casting },
             tags,
             bare: spell.bare_roll(),
             spell: Some(SpellTime {
@@ -185,8 +189,7 @@ impl Usable {
 
     /// The same thing as a magic item does it.
     pub(crate) fn through_item(self, item: Name) -> Self {
-        let (tags, locals) =
-            (self.tags | Trait::Item | Trait::Magical, Locals { is_magical: true, ..self.locals });
+        let (tags, locals) = (self.tags | Trait::Item | Trait::Magical, self.locals.made_magical());
         Self { item: Some(item), tags, locals, ..self }
     }
 

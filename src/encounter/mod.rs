@@ -124,6 +124,15 @@ impl Fight {
         self.members.get(self.place(name)?)
     }
 
+    /// The only monster that is called so and a number, as `vampire1` is since a game has the name.
+    pub(crate) fn only_numbered(&self, stem: &str) -> Option<&Participant> {
+        let has_stem = |member: &&Participant| {
+            member.foe().is_some() && member.name.trim_end_matches(char::is_numeric) == stem
+        };
+        let mut members = self.members.iter().filter(has_stem);
+        members.next().filter(|_| members.next().is_none())
+    }
+
     pub(crate) fn member_mut(&mut self, name: &str) -> Option<&mut Participant> {
         self.place(name).map(|place| &mut self.members[place])
     }

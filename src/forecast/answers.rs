@@ -5,7 +5,7 @@ use super::bout::{Bout, Decision, Witness};
 use super::opposite;
 use super::repertoire::{Move, part_worth};
 use super::trial::mean_of;
-use crate::combat::{Acceptance, Act, Chooser, Combat, Cost, Id, Kind, Offer, Targets, Usable};
+use crate::combat::{Acceptance, Act, Chooser, Combat, Cost, Id, Offer, Targets, Usable};
 use crate::engine::Random;
 use crate::rules::{
     Answer, Change, Condition, Consequence, Formula, Moment, Step, TargetKind, Time, Trait,
@@ -20,10 +20,12 @@ impl<R: Random, W: Witness> Chooser for Bout<'_, R, W> {
         let (book, one) = (self.playbook(combat, who), &combat[who]);
         let has_time = one.can_take(usable.time)
             && (usable.time != Time::Bonus || combat.whose_turn() == Some(who));
-        let is_silenced = one.bar_to_magic(usable).is_some();
+        let is_barred =
+            one.bar_to_magic(usable).is_some() || combat.clash_in_turn(who, usable).is_some();
         if !has_time
-            || is_silenced
+            || is_barred
             || !book.takes_part(who)
+            || one.side != self.job.start[who].side
             || !may_spend(book, who, usable)
             || usable.activity.needs_amount()
         {
@@ -33,7 +35,6 @@ impl<R: Random, W: Witness> Chooser for Bout<'_, R, W> {
             Some(is_worth_it) => is_worth_it.then(Acceptance::default),
             None => self.act_of_its_own(combat, offer),
         }?;
-        self.turn.has_spent_slot |= usable.kind == Kind::Spell && usable.time == Time::Bonus;
         self.witness.before(combat, Decision::Answer(offer, &reply));
         Some(reply)
     }

@@ -46,7 +46,6 @@ pub(super) struct TurnSoFar {
     pub has_attacked: bool,
     /// The light weapon of that attack, unless the off hand has struck too.
     pub light_weapon: Option<Name>,
-    pub has_spent_slot: bool,
 }
 
 /// A move that an effect gives.
@@ -176,6 +175,7 @@ impl<R, W: Witness> Sink for Bout<'_, R, W> {
             }
             Event::Hurt { target, .. }
             | Event::Healed { target, .. }
+            | Event::Reset { target }
             | Event::Fell { target }
             | Event::Exhausted { target }
             | Event::Applied { target, .. }

@@ -111,10 +111,12 @@ impl Tally {
         let (mut someone_drops, mut someone_dies) = (false, false);
         for (tally, entrant) in self.members.iter_mut().zip(&job.entrants) {
             let (who, one) = (entrant.id, &end[entrant.id]);
-            let drops = one.health.has_dropped || !job.start[who].is_up();
-            let dies = matches!(end.state(who), State::Dead | State::Out);
+            let side = job.start[who].side;
+            let is_lost = one.side != side;
+            let drops = one.health.has_dropped || !job.start[who].is_up() || is_lost;
+            let dies = matches!(end.state(who), State::Dead | State::Out) || is_lost;
             // Whoever was lost before the forecast is no news.
-            if one.side == Side::Party && drops && !job.start.is_gone(who) {
+            if side == Side::Party && drops && !job.start.is_gone(who) {
                 (someone_drops, someone_dies) = (true, someone_dies || dies);
             }
             tally.drops += u64::from(drops);

@@ -9,15 +9,22 @@ pub(super) struct Field {
     standing: [Vec<Id>; 2],
     /// Each side's weakest member with its hit points, while that is known.
     weakest: [Option<(i32, Id)>; 2],
-    /// For each combatant that takes part, whether it is among the standing.
-    is_standing: Vec<Option<bool>>,
+    /// For each combatant, if it takes part.
+    places: Vec<Option<Place>>,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    /// The side that it began on. One who leaves it is lost to that side, and fights for neither.
+    side: Side,
+    is_standing: bool,
 }
 
 impl Field {
     pub fn new(combat: &Combat, members: impl Iterator<Item = Id>) -> Self {
-        let mut field = Self { is_standing: vec![None; combat.ids().count()], ..Self::default() };
+        let mut field = Self { places: vec![None; combat.ids().count()], ..Self::default() };
         for who in members {
-            field.is_standing[who.index()] = Some(false);
+            field.places[who.index()] = Some(Place { side: combat[who].side, is_standing: false });
             field.note(combat, who);
         }
         field
@@ -25,18 +32,19 @@ impl Field {
 
     pub fn reset_to(&mut self, start: &Self) {
         self.standing.iter_mut().zip(&start.standing).for_each(|(own, its)| own.clone_from(its));
-        self.is_standing.clone_from(&start.is_standing);
+        self.places.clone_from(&start.places);
         self.weakest = start.weakest;
     }
 
     /// To be called whenever its hit points may have changed.
     #[inline]
     pub fn note(&mut self, combat: &Combat, who: Id) {
-        let Some(was_up) = &mut self.is_standing[who.index()] else { return };
-        let (one, is_up) = (&combat[who], combat[who].is_up());
+        let Some(Place { side, is_standing }) = &mut self.places[who.index()] else { return };
+        let one = &combat[who];
+        let is_up = one.is_up() && one.side == *side;
         let (standing, weakest) =
-            (&mut self.standing[one.side as usize], &mut self.weakest[one.side as usize]);
-        if std::mem::replace(was_up, is_up) != is_up {
+            (&mut self.standing[*side as usize], &mut self.weakest[*side as usize]);
+        if std::mem::replace(is_standing, is_up) != is_up {
             match standing.binary_search(&who) {
                 Ok(place) => drop(standing.remove(place)),
                 Err(place) => standing.insert(place, who),
@@ -51,6 +59,12 @@ impl Field {
     #[inline]
     pub fn standing(&self, side: Side) -> &[Id] {
         &self.standing[side as usize]
+    }
+
+    /// Whether it stands, and on the side that it began on.
+    #[inline]
+    pub fn fights(&self, who: Id) -> bool {
+        self.places[who.index()].is_some_and(|place| place.is_standing)
     }
 
     #[inline]
@@ -89,7 +103,7 @@ pub(super) fn sets_aside(active: &ActiveEffect) -> bool {
             && trigger.cues.iter().all(|cue| cue.test.is_empty())
             && matches!(trigger.steps[..], [Step::Answer(Answer::Cancel)])
     };
-    effect.is(Quality::Sealed) && effect.seal.is_empty()
+    effect.is(Quality::Sealed) && effect.scope.is_empty()
         || effect.is(Quality::Swallowed)
         || effect.endings.events.has(Ending::Damage) && stops()
         || effect.moments.has(Moment::Targeted) && effect.triggers.iter().any(cancels)

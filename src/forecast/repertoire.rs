@@ -122,7 +122,7 @@ impl Repertoire {
             // Whoever leaves the fight is safe, and never ends it.
             let withdraws = |effect: &Effect| {
                 !activity.harms
-                    && effect.seal.is_empty()
+                    && effect.scope.is_empty()
                     && (effect.is(Quality::Sealed) || effect.is(Quality::SealedWithLike))
             };
             if activity.effects().iter().any(|effect| effect.is_shape() || withdraws(effect))

@@ -27,7 +27,7 @@ struct Choice<'m> {
 
 impl<R: Random, W: Witness> Bout<'_, R, W> {
     pub fn take_turn(&mut self, combat: &mut Combat, who: Id) {
-        if combat[who].is_incapacitated() {
+        if combat[who].is_incapacitated() || !self.field.fights(who) {
             return;
         }
         let book = self.playbook(combat, who);
@@ -182,16 +182,12 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
         if one.bar_to_magic(usable).is_some() {
             return false;
         }
-        if usable.kind == Kind::Spell {
-            let is_second = self.turn.has_spent_slot
-                && usable.time != Time::Reaction
-                && matches!(usable.cost, Cost::Slot { .. });
-            if is_second
+        if usable.kind == Kind::Spell
+            && (combat.clash_in_turn(who, usable).is_some()
                 || usable.needs_concentration() && one.is_concentrating()
-                || usable.activity.again.is_some() && one.has_effect(usable.name)
-            {
-                return false;
-            }
+                || usable.activity.again.is_some() && one.has_effect(usable.name))
+        {
+            return false;
         }
         if one.derived.qualities.has(Quality::NoAttacks)
             && (usable.kind == Kind::AttackAction || usable.activity.attacks())
@@ -276,8 +272,6 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
         let (book, own, first) = (self.playbook(combat, who), choice.own, choice.targets[0]);
         let usable = &own.act.usable;
         self.turn.has_attacked |= matches!(usable.kind, Kind::AttackAction | Kind::Weapon);
-        self.turn.has_spent_slot |=
-            usable.kind == Kind::Spell && matches!(usable.cost, Cost::Slot { .. });
         let is_slowed = combat[who].derived.qualities.has(Quality::OneAttack);
         let is_planned = usable.kind != Kind::Granted && own.act.amount.is_none() && !is_slowed;
         if let Some(plan) = own.plan(book, combat, first).filter(|_| is_planned) {

@@ -43,6 +43,7 @@ impl Company for Names<'_> {
             || (!is_function(name)).then(|| book(self.edition).monsters().get(name)).flatten();
         let monster = || monster().filter(|found| formula_name(&found.name) == name);
         self.saved_creature(name)
+            .or_else(|| monster().and_then(|_| Some(self.fight.only_numbered(name)?.who())))
             .or_else(|| Some(Who::Monster(monster()?.name.clone(), self.edition)))
     }
 

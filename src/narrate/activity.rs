@@ -35,7 +35,10 @@ impl Describer<'_> {
         });
         let only = usable.only.map(|only| self.provided("only".into(), only));
         let through = usable.only_through.map(|action| format!("only through {action}"));
-        let rest = range.chain(own).chain(only).chain(through).chain(lasts).chain(held);
+        let after = activity.follows_attack.then(|| "after the Attack action".to_owned());
+        let dismissed = activity.is_dismissible.then(|| "an action dismisses it".to_owned());
+        let rest = after.into_iter().chain(range).chain(own).chain(only).chain(through);
+        let rest = rest.chain(lasts).chain(held).chain(dismissed);
         listed([time].into_iter().chain(legendary).chain(rest), ", ")
     }
 
@@ -154,17 +157,18 @@ impl Describer<'_> {
         );
         let choices = match self.context.locals.choice {
             _ if choices.is_empty() => None,
-            Some(choice) => Some(format!("as {}", spaced(choice))),
-            None if activity.chooses_for_each => {
-                Some(format!("choose {} for each", either(&choices)))
+            Some(choice) if activity.takes_spell || activity.choices.contains(&choice) => {
+                Some(format!("as {}", spaced(choice)))
             }
-            None if !activity.fixed_choices.is_empty() => {
+            _ if activity.chooses_for_each => Some(format!("choose {} for each", either(&choices))),
+            _ if !activity.fixed_choices.is_empty() => {
                 Some(format!("choose {} as it is cast", either(&choices)))
             }
-            None => Some(format!("choose {}", either(&choices))),
+            _ => Some(format!("choose {}", either(&choices))),
         };
         let notes = [
             (activity.tags.has(Trait::Teleport), "by teleporting"),
+            (activity.includes_user, "its user is included"),
             (
                 activity.resists_dispelling
                     && self.context.spell.is_some_and(|it| it.rounds.is_some()),

@@ -91,6 +91,12 @@ impl Describer<'_> {
                 amount => format!("{amount} temporary HP"),
             },
             Consequence::LoseTemporary => "the temporary HP go".into(),
+            Consequence::SetHitPoints(formula) => {
+                format!("{} HP become {}", target.whose(), self.formula(formula))
+            }
+            Consequence::LoseHitPoints(formula) => {
+                target.does(&format!("lose {} HP", self.formula(formula)))
+            }
             Consequence::Drain(formula) => {
                 format!("{} HP maximum falls by {}", target.whose(), self.formula(formula))
             }
@@ -99,6 +105,13 @@ impl Describer<'_> {
             }
             Consequence::End(Removal::Caused(all)) => {
                 format!("ends {} for all who have it from {}", joined(&names(all)), self.own.name())
+            }
+            Consequence::End(Removal::ChosenSpell) => {
+                format!(
+                    "ends {} for all who have it from {}",
+                    self.chosen("spell"),
+                    self.own.name()
+                )
             }
             Consequence::Kill => target.does("die"),
             Consequence::Fall => target.does("drop to 0 HP"),
@@ -159,6 +172,7 @@ impl Describer<'_> {
             }
             Consequence::Switch(name) => format!("turns on {}", spaced(*name)),
             Consequence::Destroy => "the item is destroyed".into(),
+            Consequence::LoseItems => target.does("lose every magic item"),
             Consequence::Take(name) => format!("{} sheet gains {name}", target.whose()),
             Consequence::HitDie => target.does("spend a hit die to heal"),
             Consequence::Initiative(change) => {

@@ -58,6 +58,15 @@ impl Describer<'_> {
                 listed([all, run[0].1.clone()], if run.len() > 1 { ", each " } else { " " })
             });
         let qualities = effect.qualities.iter().map(|quality| self.quality(quality, effect));
+        let provisos = effect.provisos.iter().map(|(bar, test)| {
+            Self { target: self.own, ..*self }.provided(self.quality(*bar, effect), test)
+        });
+        let suppressed =
+            effect.suppresses.iter().map(|it| format!("being {it} counts for nothing"));
+        let qualities = qualities
+            .chain(effect.shape_rules.iter().map(|it| super::quality::shape_rule(it).to_owned()))
+            .chain(provisos)
+            .chain(suppressed);
         // The save that ends it is told among its endings.
         let is_ending = |steps: &[Step]| {
             effect.endings.events.has(Ending::Save)
@@ -344,6 +353,7 @@ impl Describer<'_> {
             Ending::Attack => own.does("attack"),
             Ending::Attacked => own.does("are attacked"),
             Ending::Spell => own.does("cast a spell"),
+            Ending::AfterSpell => own.does("have cast a spell"),
             Ending::Recast => "it is cast again".into(),
             Ending::Harm => own.does("deal damage"),
             Ending::ItemGone => "the item is taken off".into(),

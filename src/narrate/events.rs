@@ -138,6 +138,7 @@ impl Narrator {
                 };
                 (target, format!("{} gains {gains}. {}.", name(target), health(target)))
             }
+            Event::Reset { target } => (target, format!("{}: {}.", name(target), health(target))),
             Event::Survived { target } => (target, format!("{} stays up.", name(target))),
             Event::Fell { target } => (
                 target,
@@ -325,6 +326,13 @@ fn irregular(why: Irregularity) -> String {
     match why {
         Irregularity::OutOfTurn => "cannot do that out of turn".into(),
         Irregularity::SecondReaction => "has no reaction left".into(),
+        Irregularity::Twice(name) => format!("can use {name} only once a turn"),
+        Irregularity::SecondBonusAction => "has no bonus action left".into(),
+        Irregularity::SecondSlot => "can spend only one slot on a spell in a turn".into(),
+        Irregularity::BesideBonusSpell => {
+            "can cast only a cantrip of one action beside a bonus action spell".into()
+        }
+        Irregularity::BeforeAttack(name) => format!("can use {name} only after the Attack action"),
         Irregularity::Incapacitated => "is incapacitated".into(),
         Irregularity::Barred(Quality::ActionOrBonus) => {
             "cannot take both an action and a bonus action now".into()

@@ -2,7 +2,7 @@
 
 use super::requirement::with_article;
 use super::{Describer, Party};
-use crate::rules::{Duration, Effect, Quality};
+use crate::rules::{Duration, Effect, Quality, ShapeRule};
 
 impl Describer<'_> {
     /// Nothing for one that only says how the effect is kept.
@@ -10,9 +10,9 @@ impl Describer<'_> {
         let form = || with_article(effect.named.map_or("chosen creature", |it| it.text()));
         match quality {
             Quality::Usual
-            | Quality::KeepsMind
-            | Quality::KeepsSpells
             | Quality::Proof
+            | Quality::Wasting
+            | Quality::Mundane
             | Quality::Stacks
             | Quality::AddsUp
             | Quality::Unlisted => String::new(),
@@ -24,22 +24,21 @@ impl Describer<'_> {
             Quality::SuppressesMagic => "spells and magic items on it do nothing".into(),
             Quality::Masked => format!("magic takes it for {}", self.chosen("type")),
             Quality::Shift => "a change of shape".into(),
-            Quality::KeepsWounds => "no more HP than the shape before it had left".into(),
             Quality::Unattended => "that spell takes no concentration".into(),
             Quality::WearsWeapon => "the weapon is ruined at -5".into(),
             Quality::WearsArmour => "the armour is ruined at AC 10".into(),
             Quality::WearsShield => "the shield is ruined at +0".into(),
-            Quality::KeepsScores => "its own INT, WIS and CHA".into(),
-            Quality::KeepsType => "its own type of creature".into(),
-            Quality::LendsNoSpellcasting => "none of that shape's spells with slots".into(),
             Quality::Decoys => "a double is lost if it fails a save against damage".into(),
             Quality::SparesSource => format!("no harming {}", self.source.name()),
             Quality::NoStabilising => "no becoming stable".into(),
-            Quality::NoComponents => "spells need no words or gestures".into(),
+            Quality::NoComponents => {
+                self.provided("no words or gestures for magic".into(), &effect.scope)
+            }
             Quality::KeepsTurn => "another turn in a row for each of the count".into(),
             Quality::HandsFree => "the shield needs no hand".into(),
             Quality::SuppressesDiseases => "diseases do nothing".into(),
             Quality::Away => "out of the fight".into(),
+            Quality::JoinsFoes => "on the side of the foes".into(),
             Quality::InBody => "the HP of the marked one".into(),
             Quality::BearerOnly => "that spell can have no other target".into(),
             Quality::Shape if effect.is(Quality::InBody) => "the numbers of the marked one".into(),
@@ -52,7 +51,7 @@ impl Describer<'_> {
             Quality::Sealed | Quality::SealedInward => {
                 let way = if quality == Quality::Sealed { "in or out" } else { "in" };
                 Self { target: Party::Attacker, is_of_moment: true, ..*self }
-                    .provided(format!("nothing passes {way}"), &effect.seal)
+                    .provided(format!("nothing passes {way}"), &effect.scope)
             }
             Quality::Swallowed => {
                 format!("nothing passes in or out but its own blows at {}", self.source.name())
@@ -90,5 +89,16 @@ impl Describer<'_> {
             Quality::LightAttackInAction => "a second light weapon joins the Attack action".into(),
             other => other.to_string(),
         }
+    }
+}
+
+pub(super) fn shape_rule(rule: ShapeRule) -> &'static str {
+    match rule {
+        ShapeRule::KeepsMind | ShapeRule::KeepsSpells => "",
+        ShapeRule::KeepsScores => "its own INT, WIS and CHA",
+        ShapeRule::KeepsType => "its own type of creature",
+        ShapeRule::LendsNoSpellcasting => "none of that shape's spells with slots",
+        ShapeRule::LendsNoFeatures => "none of that shape's class features",
+        ShapeRule::KeepsWounds => "no more HP than were left before it",
     }
 }

@@ -1,6 +1,7 @@
 //! Tests and formulas in words.
 
 use super::{Describer, Party, dice_and_kind, either, factored, listed, spaced};
+use crate::combat::Magic;
 use crate::engine::NoNames;
 use crate::rules::{
     Condition, Formula, Name, Quantity, Requirement, Size, State, Subject, Tag, Test, TestGroup,
@@ -39,7 +40,7 @@ impl Describer<'_> {
         variable.comes_in_play()
             || matches!(variable, WeaponDie | WeaponModifier)
             || variable == Amount && self.context.locals.amount == 0
-            || variable == Slot && self.context.locals.slot == 0 && !self.context.locals.is_spell
+            || variable == Slot && self.context.locals.slot == 0 && !self.context.locals.is_spell()
             || self.names_scores && matches!(variable, Modifier(_) | Score(_))
             || self.is_general && matches!(variable, SpellModifier | Dc)
     }
@@ -122,6 +123,7 @@ impl Describer<'_> {
             Size => format!("{its} size"),
             OwnSize => format!("{own} size"),
             ChosenLevel => "the chosen spell's level".into(),
+            HeldSlot => format!("the level of {its} spell"),
             Round => "the round".into(),
             TopSlot => format!("{own} highest slot"),
             HitDie => format!("{its} hit die"),
@@ -172,7 +174,7 @@ impl Describer<'_> {
         // With the slot put in, nothing would be left to compare.
         let mut open = *self;
         if !formula.variables().any(|it| self.is_open(it)) {
-            (open.context.locals.slot, open.context.locals.is_spell) = (0, false);
+            (open.context.locals.slot, open.context.locals.magic) = (0, Magic::None);
         }
         let words = open.formula(formula);
         let words = words.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(&words);
@@ -254,6 +256,15 @@ impl Describer<'_> {
             Test::State(State::ReactionChoice) => {
                 return Claim::That("the chosen spell is a reaction".into());
             }
+            Test::State(State::DismissibleChoice) => {
+                return Claim::That("the chosen spell is one that an action dismisses".into());
+            }
+            Test::State(State::CreatureChoice) => {
+                return Claim::That("the chosen spell is one that can target a creature".into());
+            }
+            Test::State(State::KnownChoice) => {
+                return Claim::That(format!("the chosen spell is one of {} own", self.own.whose()));
+            }
             Test::State(State::ThisItem) => return Claim::Roll("from this item".into()),
             Test::State(State::OwnTurn) => {
                 return Claim::That(format!("it is {} turn", party.whose()));
@@ -284,6 +295,7 @@ impl Describer<'_> {
             Test::State(State::MagicWeapon) => "using a magic weapon".into(),
             Test::State(State::MetalWeapon) => "using a metal weapon".into(),
             Test::State(State::MagicArmour) => "in magic armour".into(),
+            Test::State(State::MagicShield) => "holding a magic shield".into(),
             Test::State(State::Marked) => "the marked one".into(),
             Test::State(state) => state.to_string(),
             Test::Fact(Tag::Trait(Trait::First)) => "the first one named".into(),
@@ -291,6 +303,7 @@ impl Describer<'_> {
             Test::Chosen(name) => return Claim::Roll(format!("as {name}")),
             Test::Compared(formula) => return Claim::That(self.comparison(formula)),
             Test::Has(name) => return having(spaced(*name)),
+            Test::WeaponOf(name) => return Claim::Roll(format!("with the {}", spaced(*name))),
             Test::By(name) => return Claim::Roll(format!("by {}", spaced(*name))),
             Test::Named(name) => return self.named(*name, subject),
         })

@@ -118,6 +118,10 @@ pub(crate) enum Refusal {
     NameSpell { item: String, spells: String },
     #[error("{0} is no ritual")]
     NoRitual(String),
+    #[error("{0} joins a hit only once it is on the sheet: /take {0}")]
+    NotOnSheet(String),
+    #[error("{what} needs a weapon that is {wanted}")]
+    UnfitWeapon { what: String, wanted: String },
     #[error("{0} takes no weapon")]
     TakesNoWeapon(String),
     #[error("no slot of level {0} has been spent")]

@@ -8,6 +8,8 @@ pub(crate) struct Facts {
     /// The action or spell that the roll is for.
     pub action: Option<Name>,
     pub weapon: Option<Name>,
+    /// The spell that lets its caster do this, if the action has a name of its own.
+    pub spell: Option<Name>,
     /// The magic item that casts or does it.
     pub item: Option<Name>,
 }

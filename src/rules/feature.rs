@@ -45,10 +45,12 @@ pub(crate) struct Feature {
     /// The lowest spell slot that its roll takes, or the level at which its spells are free.
     #[serde(deserialize_with = "read::some_within::<1, 9, _>")]
     pub slot: Option<i32>,
-    /// The maximum of its counter. 0 stands for no limit.
+    /// The maximum of its counter. A written 0 stands for no limit.
     pub uses: Option<Amount>,
     /// The counter that it fills or spends, if that goes by another name.
     pub counter: Option<String>,
+    /// Whether a second class with a counter of this name has one of its own.
+    pub own_pool: bool,
     /// The uses that it spends at a time, if more than one.
     #[serde(deserialize_with = "read::some_within::<1, 99, _>")]
     pub cost: Option<i32>,
@@ -60,6 +62,8 @@ pub(crate) struct Feature {
     pub attacks: Amount,
     /// What must be true of a weapon for it to make those beyond the first.
     pub attacks_with: Option<Trait>,
+    /// The effect for one weapon that leaves those attacks to that weapon, while it is on.
+    pub attacks_bound: Option<String>,
     /// How many more magic items can be attuned.
     pub attunements: Amount,
     pub scores: Scores,
@@ -72,6 +76,8 @@ pub(crate) struct Feature {
     pub spells: SpellList,
     /// Whether its spells take no slot.
     pub at_will: bool,
+    /// Whether its spells can only be cast as rituals.
+    pub rituals: bool,
     /// Whether its spells take a slot as well as a use.
     pub takes_slot: bool,
     /// The spells and class lists that it adds to its class's list.
@@ -82,6 +88,8 @@ pub(crate) struct Feature {
     #[serde(deserialize_with = "read::ability")]
     pub ability: Option<Ability>,
     pub choose: Vec<Choice>,
+    /// Whether a second class that has a feature of this name gives nothing.
+    pub only_once: bool,
     /// The conditions that come with it.
     pub includes: Vec<String>,
     pub breaks_concentration: bool,
@@ -100,7 +108,8 @@ pub(crate) struct Feature {
     pub attune: bool,
     /// Who can attune to it, if not everyone: a class, a species, `spellcaster`, or an item's owner.
     pub attune_by: Vec<String>,
-    /// Another weapon, whose training and finesse its own has too.
+    /// Another weapon, whose training and finesse its own has too. Of a power: the weapon whose
+    /// training and mastery count instead while its switch is on.
     pub handles_like: Option<String>,
     /// Properties that its weapon has beside the usual ones.
     pub properties: Vec<Trait>,

@@ -116,6 +116,11 @@ impl MagicItem {
         }
     }
 
+    /// Plain supplies, such as arrows, are counted as magic ones are.
+    pub(crate) fn is_magic(self) -> bool {
+        self.entry.rarity.as_deref() != Some("mundane")
+    }
+
     pub(crate) fn weapon(self) -> Option<&'static Entry<Weapon>> {
         if let Some(ItemBase::Weapon(weapon)) = self.base { Some(weapon) } else { None }
     }

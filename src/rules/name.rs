@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Tag;
+use super::{Condition, Tag};
 
 /// The name of an effect, an action, a counter or a choice. Spellings with one [`key`] are equal.
 #[derive(Clone, Copy)]
@@ -72,6 +72,11 @@ impl Name {
     /// The damage type, condition, ability or skill that goes by this name.
     pub(crate) fn tag(self) -> Option<Tag> {
         self.0.tag
+    }
+
+    #[inline]
+    pub(crate) fn condition(self) -> Option<Condition> {
+        if let Some(Tag::Condition(condition)) = self.tag() { Some(condition) } else { None }
     }
 }
 

@@ -46,6 +46,8 @@ pub(crate) enum Variable {
     SpellLevel,
     /// The level of the spell that the player has named.
     ChosenLevel,
+    /// The level at which the target has cast the spell that it concentrates on.
+    HeldSlot,
     /// The level of the user's highest slot, spent or not.
     TopSlot,
     /// The sides of the target's largest hit die. A monster's goes by its size.
@@ -82,7 +84,7 @@ impl Quantity {
 }
 
 impl Variable {
-    pub(crate) const WORDS: [(&str, Self); 32] = [
+    pub(crate) const WORDS: [(&str, Self); 33] = [
         ("prof", Self::Proficiency),
         ("level", Self::Level),
         ("tier", Self::Tier),
@@ -111,6 +113,7 @@ impl Variable {
         ("self_size", Self::OwnSize),
         ("spell_level", Self::SpellLevel),
         ("chosen_level", Self::ChosenLevel),
+        ("held_slot", Self::HeldSlot),
         ("top_slot", Self::TopSlot),
         ("hit_die", Self::HitDie),
         ("hit_dice_left", Self::HitDiceLeft),

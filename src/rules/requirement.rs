@@ -57,6 +57,8 @@ pub(crate) enum Test {
     By(Name),
     /// The spell in question is on the list of this class, or else of any of the creature's.
     OnList(Option<Name>),
+    /// The roll is with the weapon that this effect is for, or with any while that is not on.
+    WeaponOf(Name),
     /// It concentrates on this spell.
     Holding(Name),
     /// True unless it comes to 0.
@@ -84,6 +86,12 @@ choices! {
         /// The spell that the player named takes an action.
         QuickChoice = "one-action-choice",
         ReactionChoice = "reaction-choice",
+        /// An action dismisses the spell that the player named.
+        DismissibleChoice = "dismissible-choice",
+        /// The spell that the player named has a creature for its target, and no point.
+        CreatureChoice = "creature-choice",
+        /// The user has the spell that the player named, other than from an item.
+        KnownChoice = "known-choice",
         /// The roll is for what the item of this effect casts or does.
         ThisItem = "this-item",
         /// It is its turn, or there are no turns for it.
@@ -100,6 +108,7 @@ choices! {
         MagicWeapon = "magic-weapon",
         MetalWeapon = "metal-weapon",
         MagicArmour = "magic-armour" | "magic-armor",
+        MagicShield = "magic-shield",
     }
 }
 
@@ -182,6 +191,8 @@ impl Test {
             Self::Has(Name::of(name))
         } else if let Some(name) = word.strip_prefix("by-").filter(|name| *name != "choice") {
             Self::By(Name::of(name))
+        } else if let Some(name) = word.strip_prefix("bound-") {
+            Self::WeaponOf(Name::of(name))
         } else if let Some(spell) = word.strip_prefix("concentrating-") {
             Self::Holding(Name::of(spell))
         } else if let Some(class) = word.strip_suffix("-spell") {

@@ -223,6 +223,8 @@ choices! {
         Score = "score" | "scores",
         Targets = "targets",
         Duration = "duration",
+        /// That of a spell, above the slot that pays for it.
+        Level = "level",
         Size = "size",
         ProficiencyBonus = "proficiency",
     }

@@ -10,7 +10,7 @@ use super::{
 type Checked = Result<(), Refusal>;
 
 /// Words that mean something without any entry of their name.
-const WORDS: [&str; 17] = [
+const WORDS: [&str; 18] = [
     "choice",
     "this",
     "drained",
@@ -20,6 +20,7 @@ const WORDS: [&str; 17] = [
     "curses",
     "diseases",
     "shifts",
+    "wasting",
     "spells",
     "armour",
     "heavy armour",
@@ -59,7 +60,8 @@ impl<'e> Wiring<'e> {
         self.formulas.extend(&effect.charges);
         self.wanted.extend(effect.keeps.iter().chain(&effect.named));
         self.formulas.extend(effect.told.iter().flat_map(Wording::formulas));
-        self.requirement(&effect.seal);
+        self.requirement(&effect.scope);
+        effect.provisos.iter().for_each(|(_, test)| self.requirement(test));
         self.give(effect.grants.iter().map(|(name, _)| name.text()));
         effect.activities().for_each(|activity| self.activity(activity));
     }
@@ -67,7 +69,8 @@ impl<'e> Wiring<'e> {
     pub(crate) fn activity(&mut self, activity: &'e Activity) {
         self.give(activity.choices.iter().map(|choice| choice.text()));
         self.requirement(&activity.only);
-        self.formulas.extend(&activity.most_amount);
+        activity.teleports_if.iter().for_each(|test| self.requirement(test));
+        self.formulas.extend(activity.most_amount.iter().chain(&activity.acts_as_spell));
         self.formulas.extend(activity.told.iter().flat_map(Wording::formulas));
         for (most, test) in &activity.limits {
             self.formulas.push(most);
@@ -130,6 +133,7 @@ impl<'e> Wiring<'e> {
                 | Test::By(name)
                 | Test::Chosen(name)
                 | Test::Holding(name)
+                | Test::WeaponOf(name)
                 | Test::OnList(Some(name)) => self.wanted.push(*name),
                 Test::Compared(formula) => {
                     self.formulas.push(formula);

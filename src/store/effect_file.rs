@@ -5,10 +5,10 @@ use toml_edit::{Array, InlineTable, Item, Table, Value};
 use super::problem::Problem;
 use super::source::{Pair, pairs_in, pick};
 use crate::character::{KeptCause, KeptConcentration, KeptEffect, KeptTimer, List};
-use crate::combat::Locals;
+use crate::combat::{Locals, Magic};
 use crate::rules::{self, Condition, Name, Refusal, Set, input};
 
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 23] = [
     "formula",
     "applies_to",
     "does",
@@ -29,6 +29,7 @@ const KEYS: [&str; 22] = [
     "dc",
     "amount",
     "kind",
+    "spell",
     "as",
     "weapon",
 ];
@@ -135,20 +136,22 @@ fn decode_effect(entry: Pair, problems: &mut Vec<Problem>) -> Result<KeptEffect,
             marks,
             needs_concentration,
             conditions,
-            locals: decode_locals(locals)?,
+            locals: decode_locals(effect.title(), locals)?,
         });
     }
     Ok(effect)
 }
 
+/// A spell that the file does not name is the one that the effect is called after.
 fn decode_locals(
-    [slot, scale, class_level, spell_mod, spell_attack, dc, amount, kind, choice, weapon]: [Option<Pair>;
-        10],
+    title: &str,
+    [slot, scale, class_level, spell_mod, spell_attack, dc, amount, kind, spell, choice, weapon]: [Option<Pair>;
+        11],
 ) -> Result<Locals, Problem> {
     let small = |pair: Option<Pair>| {
         pair.map_or(Ok(0), |pair| pair.integer_within(-9999..=9999)).map(|number| number as i16)
     };
-    let kind = label(kind)?.unwrap_or_default();
+    let spell = Name::lower(label(spell)?.as_deref().unwrap_or(title));
     Ok(Locals {
         slot: slot.map_or(Ok(0), |pair| pair.integer_within(0..=9))? as u8,
         scale: small(scale)?,
@@ -156,10 +159,14 @@ fn decode_locals(
         spell_mod: small(spell_mod)?,
         spell_attack: small(spell_attack)?,
         dc: small(dc)?,
+        has_fixed_dc: false,
         amount: amount.map_or(Ok(0), |pair| pair.integer_within(-99_999..=99_999))?,
-        is_magical: kind == MAGIC || kind == SPELL || kind == AFTER_SPELL,
-        is_spell: kind == SPELL,
-        outlives_spell: kind == AFTER_SPELL,
+        magic: match label(kind)?.as_deref() {
+            Some(MAGIC) => Magic::Plain,
+            Some(SPELL) => Magic::Spell(spell),
+            Some(AFTER_SPELL) => Magic::AfterSpell(spell),
+            _ => Magic::None,
+        },
         choice: label(choice)?.as_deref().map(Name::of),
         weapon: label(weapon)?.as_deref().map(Name::of),
     })
@@ -205,11 +212,13 @@ fn encode_effect(effect: &KeptEffect) -> InlineTable {
         number(locals.spell_attack.into()),
         number(locals.dc.into()),
         number(locals.amount),
-        locals.is_magical.then(|| match locals {
-            Locals { is_spell: true, .. } => SPELL.into(),
-            Locals { outlives_spell: true, .. } => AFTER_SPELL.into(),
-            _ => MAGIC.into(),
-        }),
+        match locals.magic {
+            Magic::None => None,
+            Magic::Plain => Some(MAGIC.into()),
+            Magic::Spell(_) => Some(SPELL.into()),
+            Magic::AfterSpell(_) => Some(AFTER_SPELL.into()),
+        },
+        locals.spell().filter(|spell| !spell.is(effect.title())).map(|spell| spell.text().into()),
         locals.choice.map(|choice| choice.text().into()),
         locals.weapon.map(|weapon| weapon.text().into()),
     ];

@@ -2,7 +2,7 @@
 
 use crate::combat::{Act, Combat, Fault, Refill};
 use crate::narrate::{Describer, listed};
-use crate::rules::Refusal;
+use crate::rules::{Refusal, Tag, Trait};
 use crate::text::english::counted;
 
 pub(crate) fn refusal_of(fault: Fault, combat: &Combat, act: &Act) -> Refusal {
@@ -40,6 +40,14 @@ pub(crate) fn refusal_of(fault: Fault, combat: &Combat, act: &Act) -> Refusal {
             let wanted =
                 listed(act.usable.demands().map(|only| describer.requirement(only)), " and ");
             Refusal::Unfit { what, target: combat.own_profile(target).name.to_string(), wanted }
+        }
+        Fault::UnfitWeapon(tags) => {
+            let words = tags.iter().map(|tag| match tag {
+                Tag::Trait(Trait::Trained) => "one that its wielder is trained with".to_owned(),
+                Tag::Trait(Trait::Melee) => "for melee".to_owned(),
+                tag => tag.name().to_owned(),
+            });
+            Refusal::UnfitWeapon { what, wanted: listed(words, " and ") }
         }
         Fault::ChoiceIsMade => Refusal::ChoiceIsMade(what),
         Fault::UnknownChoice => {

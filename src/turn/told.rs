@@ -76,10 +76,10 @@ impl Told {
             let words = Vec::from_iter(item.split_whitespace());
             let preposition =
                 words.iter().rposition(|word| ["vs", "on", "to"].contains(&&*word.to_lowercase()));
-            let name = preposition
-                .map(|place| place + 1)
-                .or(is_name.then_some(0))
-                .map(|start| words[start..].join(" "));
+            let name = preposition.map(|place| place + 1).or(is_name.then_some(0)).map(|start| {
+                let name = words[start..].iter().take_while(|it| !it.eq_ignore_ascii_case("as"));
+                Vec::from_iter(name.copied()).join(" ")
+            });
             self.verdicts.push(Settled { who: name, ..settled });
         }
         item
@@ -102,6 +102,11 @@ mod tests {
             [settled("Mira", success, failure), settled("goblin 2", None, success)]
         );
         assert_eq!(told.totals, [17, 9]);
+        let own_choices = Told::split("horn vs hydra as glass saves, troll as flesh fails").1;
+        assert_eq!(
+            own_choices.verdicts,
+            [settled("hydra", None, success), settled("troll", None, failure)]
+        );
         assert_eq!(Told::split("4dF rolled [1 -1, 0 1]").1.faces, [1, -1, 0, 1]);
         assert_eq!(
             Told::split("max(d6, unrolled 3)"),

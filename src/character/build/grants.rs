@@ -24,6 +24,8 @@ pub(crate) struct Grant {
     pub level: i32,
     /// The magic item that it is, or is a power of.
     pub item: Option<MagicItem>,
+    /// A counter that an earlier class has too, so that this class's goes by both names.
+    pub doubled_pool: Option<&'static str>,
 }
 
 impl Grant {
@@ -35,7 +37,13 @@ impl Grant {
     /// The counter that it fills or spends.
     pub(crate) fn counter(&self) -> Option<String> {
         let own = || (self.feature.uses.is_some() || self.feature.consumable).then_some(self.name);
-        self.feature.counter.as_deref().or_else(own).map(str::to_lowercase)
+        let name = self.feature.counter.as_deref().or_else(own)?.to_lowercase();
+        Some(
+            match self.class.filter(|_| self.doubled_pool.is_some_and(|it| key(it) == key(&name))) {
+                Some(class) => format!("{} {name}", class.name().to_lowercase()),
+                None => name,
+            },
+        )
     }
 
     /// What the magic item goes by that it is, or is a power of.
@@ -80,13 +88,22 @@ impl Character {
                     class: Some(class),
                     level,
                     item: None,
+                    doubled_pool: None,
                 });
-                grants.extend(gained(name, &rules.features, Some(class), level));
+                let is_new = |new: &Grant| {
+                    !new.feature.only_once || grants.iter().all(|old| old.name != new.name)
+                };
+                let own = gained(name, &rules.features, Some(class), level).filter(is_new);
+                grants.extend(Vec::from_iter(own));
             }
             if let Some(subclass) = self.subclass(class) {
                 grants.extend(gained(&subclass.name, &subclass.features, Some(class), level));
             }
-            grants[start..].sort_by_key(|grant| grant.feature.level);
+            let (earlier, own) = grants.split_at_mut(start);
+            own.sort_by_key(|grant| grant.feature.level);
+            let mut pools = own.iter().filter(|it| it.feature.own_pool).map(|it| it.name);
+            let doubled = pools.find(|pool| earlier.iter().any(|it| it.name == *pool));
+            own.iter_mut().for_each(|grant| grant.doubled_pool = doubled);
         }
         let given = grants.iter().flat_map(|grant| &grant.feature.feats);
         let given = given.filter_map(|name| self.book().feats().get(name));
@@ -201,6 +218,7 @@ pub(in crate::character) fn grant(
         class,
         level: level.unwrap_or(sheet.data.level),
         item: None,
+        doubled_pool: None,
     }
 }
 
@@ -219,5 +237,6 @@ fn gained(
         class,
         level,
         item: None,
+        doubled_pool: None,
     })
 }

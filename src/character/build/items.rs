@@ -96,7 +96,16 @@ impl Character {
             false => &entry.name,
         };
         let (level, item) = (self.data.level, Some(item));
-        Grant { name, source: "item", owner: name, feature: entry, class: None, level, item }
+        Grant {
+            name,
+            source: "item",
+            owner: name,
+            feature: entry,
+            class: None,
+            level,
+            item,
+            doubled_pool: None,
+        }
     }
 
     /// Takes `[KIND] NAME`, or `[COUNT] ITEM`.

@@ -22,7 +22,8 @@ struct Outcomes {
 impl<H: Host> Play<'_, H> {
     pub(super) fn attack(&mut self, attack: &'static Attack, context: &Context, blow: &mut Blow) {
         let Some(target) = context.target else { return };
-        let mut context = Context { facts: context.facts.with(attack.tags), ..*context };
+        let (facts, has_fixed_bonus) = (context.facts.with(attack.tags), attack.bonus.is_some());
+        let mut context = Context { facts, has_fixed_bonus, ..*context };
         let bonus = attack.bonus.as_ref().map_or(context.locals.spell_attack.into(), |bonus| {
             self.combat.constant(bonus, &context)
         });
@@ -83,14 +84,8 @@ impl<H: Host> Play<'_, H> {
             }
         }
         let target = test.subject;
-        let words = [
-            (blow.words.advantage, D20Change::Advantage),
-            (blow.words.disadvantage, D20Change::Disadvantage),
-            (blow.words.critical, D20Change::Critical),
-        ];
-        test.changes.extend(
-            words.into_iter().filter(|(is_said, _)| *is_said).map(|(_, change)| (None, change)),
-        );
+        test.changes.extend(blow.words.edges());
+        test.changes.extend(blow.words.critical.then_some((None, D20Change::Critical)));
         self.combat.modify_d20(TargetKind::Attacks, context, Trait::Incoming, &mut test, &mut used);
         match test.edge() {
             Some(D20Change::Advantage) => context.facts.tags |= Trait::Advantage,
@@ -224,6 +219,7 @@ impl<H: Host> Play<'_, H> {
     #[inline]
     fn miss(&mut self, outcomes: Outcomes, context: &Context, blow: &mut Blow, used: &mut Used) {
         blow.riders = &[];
+        let (terms_before, later_before) = (blow.terms.len(), blow.later.len());
         self.steps(outcomes.miss, context, blow);
         let (mut terms, mut is_potent) = (Terms::new(), false);
         self.combat.each_modifier(TargetKind::Misses, context, |modifier| {
@@ -249,9 +245,13 @@ impl<H: Host> Play<'_, H> {
         if self.can_answer(context.actor, Moment::Miss) {
             self.listen(|this| this.fire(context.actor, Moment::Miss, context, Some(blow)));
         }
-        if let Some(target) = context.target
-            && let Some(other) = self.moment(target, Moment::Missed, context, None).redirected_to
-        {
+        let Some(target) = context.target else { return };
+        let answers = self.moment(target, Moment::Missed, context, None);
+        if answers.cancelled_by.is_some() {
+            blow.terms.truncate(terms_before);
+            blow.later.truncate(later_before);
+        }
+        if let Some(other) = answers.redirected_to {
             let attack = [context.facts.weapon, context.facts.action]
                 .into_iter()
                 .flatten()

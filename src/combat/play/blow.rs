@@ -131,7 +131,7 @@ impl<H: Host> Play<'_, H> {
                 own.add(this.combat.terms(formula, context), context.doubles);
             }
             if is_first && !own.terms.is_empty() {
-                let magic = Tags::from_iter(context.locals.is_magical.then_some(Trait::Magic));
+                let magic = Tags::from_iter(context.locals.is_magical().then_some(Trait::Magic));
                 this.modify_damage(
                     &mut Context { facts: context.facts.with(magic), ..*context },
                     &mut own,
@@ -231,7 +231,7 @@ impl<H: Host> Play<'_, H> {
         // A weapon is no more magical for being swung by the leave of a spell, such as haste.
         if about.facts.weapon.is_none() || !about.facts.tags.has(Trait::Attack) {
             about.facts.tags |=
-                Tags::from_iter(context.locals.is_magical.then_some(Trait::Magical))
+                Tags::from_iter(context.locals.is_magical().then_some(Trait::Magical))
                     | Tags::from_iter(context.is_from_spell().then_some(Trait::Spell));
         }
         let mut used = Used::default();

@@ -1,8 +1,8 @@
 //! The steps that end effects: by name, by kind, by dispelling or by a rescue.
 
 use super::Play;
-use crate::combat::{ActiveEffect, Context, Host, Id};
-use crate::rules::{Ending, Moment, Name, Removal, name};
+use crate::combat::{ActiveEffect, Context, Event, Host, Id, SheetChange};
+use crate::rules::{Condition, Effect, Ending, Moment, Name, Removal, Set, name};
 
 impl<H: Host> Play<'_, H> {
     pub(super) fn remove(&mut self, target: Id, removal: &Removal, context: &Context) {
@@ -16,18 +16,16 @@ impl<H: Host> Play<'_, H> {
                     let is_stubborn =
                         |one: &ActiveEffect| one.is_among(name) && !is_within_reach(one);
                     match self.combat[target].effects.iter().any(is_stubborn) {
-                        true => {
-                            self.end_where(target, |one| one.brings(name) && is_within_reach(one))
-                        }
+                        true => self.end_brought(target, name, is_within_reach),
                         false => self.end_named(target, name),
                     }
                 }
             }
-            Removal::Mundane(names) => self.end_where(target, |one| {
-                !one.locals.is_magical
-                    && is_within_reach(one)
-                    && names.iter().any(|name| one.brings(*name))
-            }),
+            Removal::Mundane(names) => {
+                let is_plain =
+                    |one: &ActiveEffect| !one.locals.is_magical() && is_within_reach(one);
+                names.iter().for_each(|name| self.end_brought(target, *name, is_plain))
+            }
             Removal::OneOf(names) | Removal::OneEffect(names) => {
                 let mut present =
                     names.iter().copied().filter(|name| self.combat.is_on(target, *name));
@@ -57,11 +55,20 @@ impl<H: Host> Play<'_, H> {
                     self.combat.holds(test, &Context { target: Some(*source), ..*context })
                 };
                 let sources = Vec::from_iter(self.combat.ids().filter(passes).map(Some));
-                self.end_where(target, |one| {
-                    sources.contains(&one.source) && names.iter().any(|name| one.brings(*name))
-                });
+                for name in names {
+                    self.end_brought(target, *name, |one| sources.contains(&one.source));
+                }
             }
             Removal::Caused(names) => self.end_from(context.actor, |one| names.contains(&one.name)),
+            Removal::ChosenSpell => {
+                let (who, spell) = (context.actor, context.locals.choice);
+                if self.combat[who].concentration.is_some_and(|held| Some(held.spell) == spell) {
+                    self.end_concentration(who);
+                }
+                let is_its = |one: &ActiveEffect| spell.is_some() && one.locals.spell() == spell;
+                self.end_where(who, |one| one.source.is_none() && is_its(one));
+                self.end_from(who, is_its);
+            }
             Removal::This => self
                 .effect
                 .into_iter()
@@ -77,6 +84,40 @@ impl<H: Host> Play<'_, H> {
                     one.is_dispellable() && i32::from(one.locals.slot) <= level
                 });
             }
+        }
+    }
+
+    /// Ends an effect by its name, a condition whatever has brought it, or a spell that is held.
+    pub(crate) fn end_named(&mut self, who: Id, name: Name) {
+        if name == name!("curses") {
+            self.tell(Event::Sheet { who, change: SheetChange::Uncursed });
+        }
+        match name.condition() {
+            Some(Condition::Exhaustion) => self.exhaust(who, -1, &Context::of(who)),
+            _ if self.combat[who].concentration.is_some_and(|held| held.spell == name) => {
+                self.end_concentration(who)
+            }
+            _ => self.end_brought(who, name, |_| true),
+        }
+    }
+
+    /// Ends the effects that `fit`, and are called so or hang on that condition. From the others that
+    /// bring it, only the condition goes: to see again is not to be out of a stomach.
+    fn end_brought(&mut self, who: Id, name: Name, fit: impl Fn(&ActiveEffect) -> bool) {
+        let condition = name.condition();
+        let hangs_on_it = |one: &ActiveEffect| condition.is_some_and(|it| one.effect.hangs_on(it));
+        self.end_where(who, |one| {
+            fit(one) && (one.is_called(name) || one.brings(name) && hangs_on_it(one))
+        });
+        let Some(condition) = condition else { return };
+        let effects = self.combat[who].effects.iter_mut();
+        let others = effects.filter(|one| {
+            one.conditions.has(condition) && fit(one) && !hangs_on_it(one) && !one.is_called(name)
+        });
+        if others.map(|one| one.conditions = one.conditions - Set::of(condition)).count() > 0 {
+            self.combat.refresh(who);
+            let effect = &ActiveEffect::new(name, Effect::of(condition));
+            self.tell(Event::Ended { bearer: who, effect });
         }
     }
 

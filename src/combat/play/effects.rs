@@ -7,19 +7,18 @@ use smallvec::SmallVec;
 use super::Play;
 use crate::combat::context::TALLY;
 use crate::combat::{
-    Act, ActiveEffect, Blocked, Combat, Concentration, Context, Event, Fault, Host, Id,
-    SheetChange, SpellTime, SwitchOption, Timer,
+    Act, ActiveEffect, Blocked, Combat, Concentration, Context, Event, Fault, Host, Id, Magic,
+    SpellTime, SwitchOption, Timer,
 };
 use crate::rules::{
-    Condition, Duration, Effect, Ending, Moment, Name, Number, Quality, Set, Tag, Tags, Trait,
-    Variable, name,
+    Condition, Duration, Effect, Ending, Moment, Name, Number, Quality, Set, ShapeRule, Tags,
+    Trait, Variable, name,
 };
 
 impl Combat {
     /// Whether an effect or a condition of this name is on it.
     pub(crate) fn is_on(&self, who: Id, name: Name) -> bool {
-        let is_condition =
-            matches!(name.tag(), Some(Tag::Condition(condition)) if self[who].has(condition));
+        let is_condition = name.condition().is_some_and(|condition| self[who].has(condition));
         is_condition
             || self[who].has_effect(name)
             || self[who].concentration.is_some_and(|held| held.spell == name)
@@ -76,8 +75,12 @@ impl<H: Host> Play<'_, H> {
             ..ActiveEffect::new(name, effect)
         };
         let is_the_spell = effect.is(Quality::SpellIsUp) || effect.is(Quality::SpellWaits);
-        if !is_the_spell && context.spell.is_some_and(|it| it.resists_dispelling) {
-            (active.locals.is_spell, active.locals.outlives_spell) = (false, true);
+        if !is_the_spell && let Some(spell) = context.spell.filter(|it| it.resists_dispelling) {
+            active.locals.magic = Magic::AfterSpell(context.locals.spell().unwrap_or(spell.name));
+        }
+        active.locals.has_fixed_dc = false;
+        if effect.is(Quality::Mundane) {
+            active.locals.magic = Magic::None;
         }
         // What a weapon leaves behind is not for that weapon alone.
         active.locals.weapon = active
@@ -104,12 +107,11 @@ impl<H: Host> Play<'_, H> {
                     *bearer == target && outer.effect.is(Quality::ShapeWithHitPoints)
                 })
                 .map(|(_, outer)| outer);
-            let earlier = self.combat[target]
-                .borrowed_shape()
-                .or(ending)
-                .filter(|_| effect.is(Quality::KeepsWounds));
-            active.locals.amount =
-                active.locals.amount.min(earlier.map_or(i32::MAX, |it| it.locals.amount));
+            let earlier = self.combat[target].borrowed_shape().or(ending);
+            if effect.shape_rules.has(ShapeRule::KeepsWounds) {
+                let left = earlier.map_or(self.combat[target].health.hp, |it| it.locals.amount);
+                active.locals.amount = active.locals.amount.min(left);
+            }
         }
         if effect.is_shape() {
             self.end_where(target, |one| one.effect.is_shape());
@@ -162,12 +164,11 @@ impl<H: Host> Play<'_, H> {
         if self.combat.is_dummy(target) {
             return false;
         }
-        let chosen = match active.locals.choice.and_then(Name::tag) {
-            Some(Tag::Condition(condition)) if active.effect.has_chosen_condition => {
-                Some(condition)
-            }
-            _ => None,
-        };
+        let chosen = active
+            .locals
+            .choice
+            .and_then(Name::condition)
+            .filter(|_| active.effect.has_chosen_condition);
         let (immunities, is_immune) = self.combat.immunities(target, Some(&active), context);
         let first = active
             .effect
@@ -175,7 +176,7 @@ impl<H: Host> Play<'_, H> {
             .first()
             .copied()
             .or(chosen)
-            .filter(|first| immunities.has(*first));
+            .filter(|first| immunities.has(*first) && active.effect.hangs_on(*first));
         if let Some(why) = first
             .map(Blocked::ImmuneTo)
             .or(is_immune.then_some(Blocked::ImmuneToEffect(active.name)))
@@ -188,7 +189,8 @@ impl<H: Host> Play<'_, H> {
         true
     }
 
-    /// It takes the place of an earlier use of the same thing by the same source.
+    /// It takes the place of an earlier use of the same thing by the same source, unless that is the
+    /// same effect from a higher slot.
     pub(super) fn put(&mut self, target: Id, mut active: ActiveEffect) {
         let max_hp = self.combat[target].derived.max_hp;
         if active.effect.is(Quality::AddsUp) {
@@ -199,11 +201,14 @@ impl<H: Host> Play<'_, H> {
             let earlier: i64 = earlier.map(|one| i64::from(one.locals.amount)).sum();
             active.locals.amount = Number::held(earlier + i64::from(active.locals.amount));
         }
-        let is_earlier = |one: &ActiveEffect| {
-            one.is(&active)
-                || (one.name, one.source) == (active.name, active.source)
+        let is_earlier = |one: &ActiveEffect| match one.is(&active) {
+            true => one.locals.slot <= active.locals.slot || one.effect.clauses.is_empty(),
+            false => {
+                (one.name, one.source) == (active.name, active.source)
                     && one.locals.slot != active.locals.slot
+            }
         };
+        let was_down = self.combat[target].health.hp == 0;
         let was_unconscious = self.combat[target].has(Condition::Unconscious);
         if !active.effect.is(Quality::Stacks) && !active.effect.is(Quality::AddsUp) {
             self.combat[target].effects.retain(|one| !is_earlier(one));
@@ -222,6 +227,9 @@ impl<H: Host> Play<'_, H> {
             self.combat.refresh(target);
         }
         self.tell(Event::Applied { target, effect: &active });
+        if was_down && self.combat[target].stands() {
+            self.tell(Event::Healed { target, amount: self.combat[target].health.hp });
+        }
         if !was_unconscious && self.combat[target].has(Condition::Unconscious) {
             self.fall_prone(target);
             self.combat.refresh(target);
@@ -311,20 +319,6 @@ impl<H: Host> Play<'_, H> {
         }
     }
 
-    /// Ends an effect by its name, every effect that brings a condition, or a spell that is held.
-    pub(crate) fn end_named(&mut self, who: Id, name: Name) {
-        if name == name!("curses") {
-            self.tell(Event::Sheet { who, change: SheetChange::Uncursed });
-        }
-        match name.tag() {
-            Some(Tag::Condition(Condition::Exhaustion)) => self.exhaust(who, -1, &Context::of(who)),
-            _ if self.combat[who].concentration.is_some_and(|held| held.spell == name) => {
-                self.end_concentration(who)
-            }
-            _ => self.end_where(who, |one| one.brings(name)),
-        }
-    }
-
     pub(super) fn begin_concentration(&mut self, who: Id, spell: SpellTime) {
         self.end_concentration(who);
         self.loosened.retain(|other| *other != who);
@@ -348,17 +342,21 @@ impl<H: Host> Play<'_, H> {
         while self.depth == 0
             && let Some(who) = self.loosened.pop()
         {
-            let combat = &*self.combat;
-            let hangs = |bearer: Id| {
-                combat[bearer]
-                    .effects
-                    .iter()
-                    .any(|one| one.needs_concentration && one.source.unwrap_or(bearer) == who)
-            };
-            if !combat.ids().any(hangs) {
+            if !self.holds_anything(who) {
                 self.end_concentration(who);
             }
         }
+    }
+
+    fn holds_anything(&self, who: Id) -> bool {
+        let hangs =
+            |bearer: Id| self.combat[bearer].effects.iter().any(|one| one.hangs_on(who, bearer));
+        self.combat.ids().any(hangs)
+    }
+
+    /// Whether its spell is over, though that is not settled yet.
+    pub(super) fn has_let_go(&self, who: Id) -> bool {
+        self.loosened.contains(&who) && !self.holds_anything(who)
     }
 
     pub(super) fn tally(&mut self, who: Id, amount: i32) {

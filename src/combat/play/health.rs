@@ -71,7 +71,7 @@ impl<H: Host> Play<'_, H> {
         let has_dropped = hp > 0 && self.combat[target].health.hp == 0;
         if has_dropped {
             self.collapse(target);
-        } else if self.combat[target].is_concentrating() {
+        } else if self.combat[target].is_concentrating() && !self.has_let_go(target) {
             let most = if self.combat.profile(target).book.edition == RulesYear::Of2024 {
                 30
             } else {
@@ -85,6 +85,26 @@ impl<H: Host> Play<'_, H> {
         }
         if has_dropped || is_character {
             self.announce_death(target, about);
+        }
+    }
+
+    /// Changes its hit points by no damage and no healing, so that nothing softens or answers that.
+    pub(super) fn set_hit_points(&mut self, target: Id, hit_points: i32, about: &Context) {
+        if self.combat.is_dead(target) || self.combat.is_dummy(target) {
+            return;
+        }
+        let loss = self.combat.present_hp(target).saturating_sub(hit_points);
+        let temporary = std::mem::take(&mut self.combat[target].health.temporary);
+        let loss = if loss > 0 { self.absorb(target, loss) } else { loss };
+        let one = &mut self.combat[target];
+        one.health.temporary = temporary;
+        match one.health.hp.saturating_sub(loss) {
+            ..=0 => self.fell(target, false, about),
+            hp => {
+                (one.health.hp, one.health.successes, one.health.failures) = (hp, 0, 0);
+                self.combat.refresh(target);
+                self.tell(Event::Reset { target });
+            }
         }
     }
 

@@ -13,6 +13,7 @@ mod rests;
 mod save;
 mod steps;
 mod targets;
+mod time;
 mod turns;
 mod wear;
 
@@ -22,10 +23,10 @@ use smallvec::SmallVec;
 
 use super::modifiers::Used;
 use super::{
-    Act, ActiveEffect, Blocked, Combat, Cost, Event, Host, Id, Irregularity, Kind, Payment, Stroke,
-    Terms,
+    Act, ActiveEffect, Blocked, Combat, Cost, Event, Host, Id, Irregularity, Kind, Payment,
+    RollWords, Stroke, Terms,
 };
-use crate::rules::{Effect, Ending, Formula, Moment, Name, Quality, Step, Time, Trait};
+use crate::rules::{Effect, Ending, Formula, Moment, Name, Quality, Step, Trait};
 use moments::Answers;
 
 pub(crate) struct Play<'p, H> {
@@ -39,6 +40,8 @@ pub(crate) struct Play<'p, H> {
     effect: Option<(Id, ActiveEffect)>,
     /// The casters whose spell may have nothing left that hangs on it.
     loosened: SmallVec<[Id; 2]>,
+    /// What the line says of the rolls of whoever acts.
+    words: Option<(Id, RollWords)>,
     depth: u8,
 }
 
@@ -52,6 +55,7 @@ impl<'p, H: Host> Play<'p, H> {
             shared: None,
             effect: None,
             loosened: SmallVec::new(),
+            words: None,
             depth: 0,
         }
     }
@@ -65,7 +69,9 @@ impl<'p, H: Host> Play<'p, H> {
             return;
         }
         if !self.combat.turn.is_cancelled {
+            let outer = self.words.replace((act.actor, act.words));
             self.reach_targets(act, &unfit, act.context());
+            self.words = outer;
         }
         if stroke.closes {
             self.close(act);
@@ -94,13 +100,13 @@ impl<'p, H: Host> Play<'p, H> {
         let (who, usable) = (act.actor, &act.usable);
         let Ok(price) = self.combat.price(act, *is_part) else { return false };
         self.combat.turn.is_cancelled = false;
-        let (slot, choice) = (
-            usable.locals.slot,
-            usable
-                .locals
-                .choice
-                .filter(|_| !usable.activity.choices.is_empty() && act.choices.is_none()),
-        );
+        let (slot, choices) = (usable.locals.slot, &usable.activity.choices);
+        // A later use may still carry a choice that only the casting had.
+        let is_its_own = |choice: &Name| match usable.kind {
+            Kind::Again | Kind::Granted => choices.contains(choice) || act.choice.is_some(),
+            _ => !choices.is_empty(),
+        };
+        let choice = usable.locals.choice.filter(|it| is_its_own(it) && act.choices.is_none());
         self.tell(Event::Began {
             actor: who,
             name: usable.name,
@@ -116,7 +122,7 @@ impl<'p, H: Host> Play<'p, H> {
         {
             self.count(who, counter, amount.into());
         }
-        if act.payment == Payment::Full && !is_part {
+        if !is_part {
             self.take_time(act);
         }
         if usable.activity.is_once_a_turn {
@@ -185,45 +191,6 @@ impl<'p, H: Host> Play<'p, H> {
         }
     }
 
-    fn take_time(&mut self, act: &Act) {
-        let Act { actor, usable, targets, .. } = act;
-        if usable.time == Time::Free || self.combat.is_legendary(*actor, usable) {
-            return;
-        }
-        let (one, turn) = (&self.combat[*actor], self.combat.whose_turn());
-        let shape = self.combat.profile(*actor);
-        let knows =
-            |profile: &super::Profile| profile.usables.iter().any(|own| own.name == usable.name);
-        let is_lost = usable.kind == Kind::Spell
-            && usable.granted_by.is_none()
-            && shape.form_of.is_some()
-            && !knows(shape)
-            && (knows(self.combat.own_profile(*actor))
-                || shape.usables.iter().all(|own| own.kind != Kind::Spell));
-        let is_locked = self.combat.is_locked(*actor, usable.name);
-        let silence = one
-            .bar_to_magic(usable)
-            .or(is_lost.then_some(Quality::NoSpells))
-            .or(is_locked.then_some(Quality::NoFeatures));
-        // What an effect grants may be all that it leaves its bearer, as an escape is.
-        let is_granted = usable.kind == Kind::Granted;
-        let bar = one
-            .bar_to(usable.time)
-            .filter(|bar| !is_granted && (turn.is_some() || *bar != Quality::ActionOrBonus));
-        let irregular = match usable.time {
-            _ if one.is_incapacitated() && !is_granted => Some(Irregularity::Incapacitated),
-            _ if let Some(bar) = silence.or(bar) => Some(Irregularity::Barred(bar)),
-            Time::Reaction => (turn.is_some() && one.has_used_up(Time::Reaction))
-                .then_some(Irregularity::SecondReaction),
-            _ => (turn.is_some_and(|turn| turn != *actor) && self.combat.order.contains(actor))
-                .then_some(Irregularity::OutOfTurn),
-        };
-        let first_use =
-            usable.first_use().filter(|time| *time != Time::Free && !targets.is_empty());
-        self.combat[*actor].taken |= [usable.time].into_iter().chain(first_use).collect();
-        irregular.into_iter().for_each(|why| self.tell(Event::Irregular { actor: *actor, why }));
-    }
-
     /// Starts the concentration that it needs, and notes that it can be done again.
     #[inline]
     fn begin_lasting(&mut self, act: &Act) {
@@ -244,13 +211,14 @@ impl<'p, H: Host> Play<'p, H> {
                 self.begin_concentration(act.actor, spell);
             }
         }
-        if act.usable.activity.again.is_some() {
+        if let Some(again) = &act.usable.activity.again {
             static FIRM: LazyLock<Effect> = LazyLock::new(|| {
                 format!("{}; {}", Quality::SpellIsUp, Quality::NoDispelling)
                     .parse()
                     .unwrap_or_default()
             });
-            let marker = if act.usable.activity.resists_dispelling {
+            let mut both = again.activity.as_deref().into_iter().chain([act.usable.activity]);
+            let marker = if both.any(|it| it.resists_dispelling) {
                 &FIRM
             } else {
                 Effect::marker(Quality::SpellIsUp)
@@ -272,6 +240,12 @@ impl<'p, H: Host> Play<'p, H> {
             self.loosened.push(act.actor);
         }
         self.effect = None;
+        if usable.kind == Kind::Spell {
+            self.end_where(act.actor, |one| {
+                one.effect.endings.events.has(Ending::AfterSpell)
+                    && one.locals.spell() != Some(usable.name)
+            });
+        }
         if usable.kind == Kind::Spell
             && !self.combat.turn.is_cancelled
             && self.can_answer(act.actor, Moment::AfterCasting)

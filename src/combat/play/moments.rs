@@ -174,6 +174,11 @@ impl<H: Host> Play<'_, H> {
                 }));
             }
         });
+        // What may turn a hit aside comes before what answers one.
+        if moment == Moment::BeingHit {
+            let cancels = |step: &Step| matches!(step, Step::Answer(Answer::Cancel));
+            due.sort_by_key(|(_, _, trigger)| !trigger.any_step(cancels));
+        }
         for (effect, is_active, trigger) in due {
             let is_there = !is_active || self.combat[who].effects.iter().any(|one| one.is(&effect));
             let is_spent =
@@ -190,7 +195,7 @@ impl<H: Host> Play<'_, H> {
                 matches!(moment, Moment::SourceTurnStart | Moment::SourceTurnEnd)
                     && source != about.actor;
             tested.locals.slot =
-                if about.locals.is_spell { about.locals.slot } else { effect.locals.slot };
+                if about.locals.is_spell() { about.locals.slot } else { effect.locals.slot };
             if !is_there
                 || is_for_others_turn
                 || is_spent
@@ -291,7 +296,7 @@ impl<H: Host> Play<'_, H> {
             marked: effect.marked,
             name: Some(effect.name),
             locals: effect.locals,
-            spell: effect.locals.is_spell.then_some(spell),
+            spell: effect.locals.is_spell().then_some(spell),
             doubles: seen.doubles && is_for_other,
             ..*seen
         }
@@ -311,7 +316,8 @@ impl<H: Host> Play<'_, H> {
                 Some(blow) => this.join_blow(trigger, context, blow),
                 None => {
                     // What its steps deal or force is their own, and no part of the roll in question.
-                    let own = Tags::from_iter(context.locals.is_magical.then_some(Trait::Magical));
+                    let own =
+                        Tags::from_iter(context.locals.is_magical().then_some(Trait::Magical));
                     let mut context = Context { doubles: false, ..*context };
                     context.facts.tags = trigger.tags
                         | own

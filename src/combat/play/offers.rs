@@ -24,12 +24,13 @@ impl<H: Host> Play<'_, H> {
             }
             let mut tested = Context { name: Some(usable.name), locals: usable.locals, ..*seen };
             tested.locals.slot =
-                if seen.locals.is_spell { seen.locals.slot } else { usable.locals.slot };
+                if seen.locals.is_spell() { seen.locals.slot } else { usable.locals.slot };
             let is_able = !combat.is_locked(who, usable.name)
                 && (usable.time == Time::Free || !combat[who].is_incapacitated());
             let is_spent =
                 activity.is_once_a_turn && combat.used_once.contains(&(who, usable.name));
             let has_weapon = !matches!(moment, Moment::Hit | Moment::Miss)
+                || activity.is_for_any_weapon
                 || !combat.is_for_other_weapon(usable.name, &usable.locals, seen);
             let is_new = found.iter().all(|other| other.name != usable.name);
             if is_able
@@ -142,7 +143,7 @@ impl<H: Host> Play<'_, H> {
             match blow {
                 Some(blow) => {
                     blow.facts.tags |=
-                        Tags::from_iter(own.locals.is_magical.then_some(Trait::Magical));
+                        Tags::from_iter(own.locals.is_magical().then_some(Trait::Magical));
                     this.join_blow(activity, &context, blow);
                 }
                 None => this.reach_targets(

@@ -36,6 +36,9 @@ impl<H: Host> Play<'_, H> {
             ..self.combat.check_against(check, &about, &mut used)
         };
         test.changes.extend(self.edge(&save.edge, context));
+        if !matches!(check, Check::Save(_)) {
+            test.changes.extend(self.said_of(target));
+        }
         let is_half = save.half
             || blow.is_act
                 && self.combat.has_change(
@@ -121,7 +124,7 @@ impl<H: Host> Play<'_, H> {
                 .and_then(|choice| choice.tag())
                 .filter(|tag| !matches!(tag, Tag::Ability(_))),
         );
-        if context.locals.is_magical {
+        if context.locals.is_magical() {
             tags |= Tags::from(Trait::Magic) | Trait::Magical;
         }
         tags |= Tags::from_iter(context.is_from_spell().then_some(Trait::Spell));
@@ -163,6 +166,12 @@ impl<H: Host> Play<'_, H> {
         let edge = edge.as_ref().filter(|edge| self.combat.holds(&edge.test, context))?;
         let change = if edge.is_advantage { D20Change::Advantage } else { D20Change::Disadvantage };
         Some((context.name, change))
+    }
+
+    /// The advantage or disadvantage that the line gives to a check of `who`'s, if it is who acts.
+    fn said_of(&self, who: Id) -> impl Iterator<Item = (Option<Name>, D20Change)> + use<H> {
+        let words = self.words.filter(|(actor, _)| *actor == who && self.effect.is_none());
+        words.into_iter().flat_map(|(_, words)| words.edges())
     }
 
     /// The check with the ability that the act in `context` is cast with.

@@ -184,6 +184,14 @@ impl<H: Host> Play<'_, H> {
                 self.grant_temporary(target, amount);
             }
             Consequence::LoseTemporary => self.combat[target].health.temporary = 0,
+            Consequence::SetHitPoints(formula) => {
+                let amount = self.number(formula, context);
+                self.set_hit_points(target, amount, context);
+            }
+            Consequence::LoseHitPoints(formula) => {
+                let left = self.combat.present_hp(target) - self.number(formula, context);
+                self.set_hit_points(target, left, context);
+            }
             Consequence::Drain(formula) => {
                 let amount = self.number(formula, context);
                 self.drain(target, amount);
@@ -242,6 +250,9 @@ impl<H: Host> Play<'_, H> {
                 let item = context.facts.item.filter(|_| self.effect.is_none()).unwrap_or(name);
                 self.tell(Event::Sheet { who: actor, change: SheetChange::Destroyed(item) })
             }
+            Consequence::LoseItems => {
+                self.tell(Event::Sheet { who: target, change: SheetChange::Stripped })
+            }
             Consequence::Take(name) => {
                 self.tell(Event::Sheet { who: target, change: SheetChange::Taken(*name) })
             }
@@ -259,10 +270,10 @@ impl<H: Host> Play<'_, H> {
             }
             Consequence::Rest => self.refresh_as_by_rest(target),
             Consequence::Use(other) => {
-                let act = self
-                    .combat
-                    .usable(actor, *other)
-                    .map(|usable| Act::new(actor, usable, &[target]));
+                let act = self.combat.usable(actor, *other).map(|usable| {
+                    let amount = (usable.locals.amount == 0).then_some(context.locals.amount);
+                    Act { amount, ..Act::new(actor, usable, &[target]) }
+                });
                 act.iter().for_each(|act| self.perform_inside(act));
             }
 

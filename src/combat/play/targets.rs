@@ -13,6 +13,7 @@ impl<H: Host> Play<'_, H> {
     pub(super) fn reach_targets(&mut self, act: &Act, unfit: &[Id], context: Context) {
         let steps = &act.usable.activity.steps;
         if steps.is_empty()
+            && !act.usable.tags.has(Trait::Teleport)
             && (act.riders().is_empty() || !self.combat.routines(act.actor, &act.usable).is_empty())
         {
             return;
@@ -60,7 +61,7 @@ impl<H: Host> Play<'_, H> {
             self.combat.is_dummy(target) || self.combat[target].side != self.combat[act.actor].side
         };
         if !self.combat[act.actor].effects.is_empty()
-            && (act.usable.activity.harms || act.usable.locals.is_spell)
+            && (act.usable.activity.harms || act.usable.locals.is_spell())
             && is_foe()
         {
             self.end_on(act.actor, Ending::Hostile);
@@ -70,6 +71,10 @@ impl<H: Host> Play<'_, H> {
         }
         if target != act.actor && !self.combat[act.actor].effects.is_empty() {
             self.end_on(act.actor, Ending::Meddling);
+            let activity = act.usable.activity;
+            if activity.tags.has(Trait::Attack) && !activity.attacks() {
+                self.end_on(act.actor, Ending::Attack);
+            }
         }
         if act.usable.activity.harms && self.combat.must_spare(act.actor, target) {
             let why = Irregularity::HarmsCharmer(self.combat.own_profile(target).name);
@@ -136,6 +141,14 @@ impl<H: Host> Play<'_, H> {
             .filter(|_| !act.usable.activity.passes_seals)
         {
             return Err(Blocked::Cancelled(seal));
+        }
+        if act.usable.tags.has(Trait::Teleport)
+            && target != act.actor
+            && !act.usable.activity.harms
+            && let Some(anchor) =
+                self.combat[target].effects.iter().find(|it| it.effect.is(Quality::NoTeleporting))
+        {
+            return Err(Blocked::Cancelled(anchor.name));
         }
         let activity = act.usable.activity;
         if activity.is_once_each && !self.combat.is_dummy(target) {

@@ -167,6 +167,13 @@ impl<H: Host> Play<'_, H> {
 
     pub(super) fn end_expired(&mut self, bearer: Id) {
         if Timer::is_over(self.combat[bearer].concentration.and_then(|held| held.timer)) {
+            // All that hangs on it has then run its full time, whatever its own clock says.
+            for other in self.combat.ids() {
+                let effects = self.combat[other].effects.iter_mut();
+                for one in effects.filter(|one| one.hangs_on(bearer, other)) {
+                    one.timer = Some(Timer { whose: other, at_end: false, left: 0 });
+                }
+            }
             self.end_concentration(bearer);
         }
         self.end_where(bearer, |effect| Timer::is_over(effect.timer));

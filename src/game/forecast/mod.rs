@@ -187,7 +187,7 @@ fn job_of(
         let Some(id) = scene.id_of(&member.who()).filter(|id| !scene.combat.is_dummy(*id)) else {
             continue;
         };
-        scene.combat[id].side = side(place).unwrap_or(scene.combat[id].side);
+        side(place).into_iter().for_each(|side| scene.combat.join_side(id, side));
         let stat_block = member.foe().map(|foe| foe.stat_block());
         entrants.push(Entrant { id, stat_block, has_initiative: member.initiative.is_some() });
     }

@@ -70,7 +70,13 @@ pub(in crate::game) fn offer_for(game: &Game, words: &str) -> Option<(Offered, P
             name.split(' ')
                 .find_map(|word| leading(words, &key(word)).filter(|_| name.ends_with(word)))
         };
-        let particulars = Particulars::parse(leading(words, &key(name)).or_else(alias)?);
+        // What holds one spell, as a bead does, stands for it.
+        let source = || {
+            leading(words, &key(offer.usable.item?.text()))
+                .filter(|_| offer.usable.kind == Kind::Spell)
+        };
+        let rest = leading(words, &key(name)).or_else(alias).or_else(source)?;
+        let particulars = Particulars::parse(rest);
         particulars.choice_among(&offer.usable).is_ok().then_some((offer, particulars))
     });
     let rank = |(offer, particulars): &(&Offered, Particulars)| {

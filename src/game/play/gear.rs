@@ -35,6 +35,12 @@ impl Stage<'_> {
                     self.say(format!("{item} is destroyed."));
                 }
             }
+            SheetChange::Stripped => {
+                for (own, item) in sheet.items().filter(|(_, item)| item.is_magic()) {
+                    self.sheet_mut(who)?.drop_named(&format!("item {} {item}", own.count))?;
+                    self.say(format!("{item} is gone."));
+                }
+            }
             SheetChange::Uncursed | SheetChange::Died => {
                 let is_bound = |item: &MagicItem| {
                     (item.entry.cursed || change == SheetChange::Died && item.entry.attune)

@@ -110,7 +110,7 @@ impl Particulars {
         Ok(match self.number {
             None => (None, None),
             Some(slot)
-                if usable.locals.is_spell && !is_later_use
+                if usable.locals.is_spell() && !is_later_use
                     || matches!(usable.cost, Cost::Slot { .. }) =>
             {
                 (Some(within("a slot", slot, 1..=9)? as u8), None)

@@ -308,6 +308,10 @@ impl Players<'_> {
         let activity = act.usable.activity;
         let Some(shape) = activity.effects().into_iter().find(|effect| effect.takes_form()) else {
             let (typed, bearer) = (&particulars.choice, act.targets.first().unwrap_or(&act.actor));
+            let mut options = self.combat().options(act).filter(|_| activity.choices.is_empty());
+            if let Some(option) = options.find(|option| option.is(typed)) {
+                return Ok(Some(option));
+            }
             let named = Some(Name::lower(typed)).filter(|name| {
                 let is_spell =
                     || self.combat().profile(act.actor).book.spells().get(typed).is_some();
@@ -361,6 +365,10 @@ impl Stage<'_> {
         let is_known = combat.usables(act.actor).iter().any(|own| own.name == usable.name);
         let is_unaimed =
             usable.activity.harms && act.targets.iter().all(|target| combat.is_dummy(*target));
+        let joins_hit = usable.is_rider() && usable.activity.is_rider();
+        if joins_hit && is_unaimed && !is_known {
+            return Err(Refusal::NotOnSheet(usable.name.to_string()).into());
+        }
         let mut about = act.context();
         about.target = act.targets.first().copied();
         about.locals = combat.locals_for(&act).unwrap_or(about.locals);
@@ -374,7 +382,7 @@ impl Stage<'_> {
         self.note_outsiders(&script);
         let save = save.filter(|_| !self.players.combat().turn.is_cancelled);
         save.into_iter().for_each(|save| self.say(format!("{save} save.")));
-        if usable.is_rider() && usable.activity.is_rider() {
+        if joins_hit {
             self.say("No hit came just before it.");
         }
         if !is_known {

@@ -177,6 +177,8 @@ pub(crate) struct Activity {
     pub cues: Vec<Cue>,
     /// The moments of all its cues.
     pub moments: Set<Moment>,
+    /// Whether it answers the hits and misses of every attack, though it belongs to one weapon.
+    pub is_for_any_weapon: bool,
     /// Whether it cannot be aimed at the other party of its moment.
     pub is_for_another: bool,
     /// From the lowest slot up.
@@ -185,6 +187,10 @@ pub(crate) struct Activity {
     /// Whether its use comes back if the roll that it answers still fails.
     pub is_free_on_failure: bool,
     pub is_once_a_turn: bool,
+    /// Whether the Attack action must come before it in the turn.
+    pub follows_attack: bool,
+    /// Whether an action ends its spell early.
+    pub is_dismissible: bool,
     /// Whether it catches each creature only once in a turn.
     pub is_once_each: bool,
     pub costs_amount: bool,
@@ -203,11 +209,17 @@ pub(crate) struct Activity {
     pub resists_dispelling: bool,
     /// The level of the spell that it counts as, though it is none of the book's.
     pub spell_level: Option<u8>,
+    /// The level of the spell that it is to its targets, though no one casts it.
+    pub acts_as_spell: Option<Formula>,
     /// Other limits to its targets, each while a test holds.
     pub limits: Vec<(Formula, Requirement)>,
     pub harms: bool,
     /// Whether its user is its only target.
     pub is_personal: bool,
+    /// Whether its user is a target beside those who are named, and beyond their number.
+    pub includes_user: bool,
+    /// What must hold for it to teleport, if it does not always.
+    pub teleports_if: Option<Requirement>,
     pub again: Option<Again>,
     pub steps: Vec<Step>,
     /// Ways to go on after the steps, of which one is taken.

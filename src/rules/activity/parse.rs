@@ -1,11 +1,11 @@
 //! Reads the parts of an activity that say how it is used.
 
 use super::{
-    Activity, Again, Area, Cue, LongerSpell, Moment, Part, Reach, Reader, Routine, RoutinePart,
-    Shape, Step, Time, parts,
+    Activity, Again, Area, Consequence, Cue, LongerSpell, Moment, Part, Reach, Reader, Routine,
+    RoutinePart, Shape, Step, Time, parts,
 };
 use crate::rules::input::number;
-use crate::rules::{Duration, Name, Refusal, Requirement, Set, TestGroup, Trait, Wording};
+use crate::rules::{Duration, Name, Refusal, Requirement, Set, Tags, TestGroup, Trait, Wording};
 
 /// The first word in lower case, and the rest.
 pub(super) fn keyword(text: &str) -> (String, &str) {
@@ -28,11 +28,15 @@ impl Reader {
                 _ => self.step(part, &mut activity.steps)?,
             }
         }
-        let is_harm = !activity.routines.is_empty() || activity.steps.iter().any(Step::harms);
+        // A condition that reaches no further than its user is one that the user takes on.
+        let is_own =
+            activity.range.as_deref() == Some("self") && matches!(activity.reach, Reach::One);
+        let harms_another = |step: &Step| {
+            step.harms() && !(is_own && matches!(step, Step::After(Consequence::Apply { .. })))
+        };
+        let is_harm = !activity.routines.is_empty() || activity.steps.iter().any(harms_another);
         activity.harms = harms.unwrap_or(is_harm);
-        activity.is_personal = activity.range.as_deref() == Some("self")
-            && !activity.harms
-            && matches!(activity.reach, Reach::One);
+        activity.is_personal = is_own && !activity.harms;
         activity.longer.sort_by_key(|longer| longer.slot);
         if let Some(Again { activity: Some(again), .. }) = &mut activity.again {
             again.longer.clone_from(&activity.longer);
@@ -105,12 +109,19 @@ impl Reader {
                 activity.moments |= moments;
                 activity.cues.push(Cue { moments, test: Requirement::read(test, true, self)? });
             }
+            ("any", "weapon") => activity.is_for_any_weapon = true,
+            ("like", _) if let Some(level) = rest.strip_prefix("spell ") => {
+                activity.acts_as_spell = Some(self.formula(level)?);
+                activity.tags |= Tags::from(Trait::Spell) | Trait::Magical;
+            }
             ("another", "target") => activity.is_for_another = true,
             ("from", _) => activity.longer.push(longer_spell(rest)?),
             ("automatic", "") => activity.is_automatic = true,
             ("free", "if it fails") => activity.is_free_on_failure = true,
             ("once", "a turn" | "per turn") => activity.is_once_a_turn = true,
             ("once", "a turn each") => activity.is_once_each = true,
+            ("after", "attacking") => activity.follows_attack = true,
+            ("dismissible", "") => activity.is_dismissible = true,
             ("unpreventable", "") => activity.tags |= Trait::Unpreventable,
             ("casts", "choice") => activity.casts_choice = true,
             ("by", "itself") => activity.is_independent = true,
@@ -126,6 +137,11 @@ impl Reader {
             }
             ("magical", "") => activity.tags |= Trait::Magical,
             ("teleports", "") => activity.tags |= Trait::Teleport,
+            ("teleports", _) if let Some(test) = rest.strip_prefix("if ") => {
+                activity.teleports_if = Some(Requirement::read(test, false, self)?)
+            }
+            ("with", "its user") => activity.includes_user = true,
+            ("an", "attack") => activity.tags |= Trait::Attack,
             ("told", _) => activity.told.push(Wording::read(rest)?),
             ("no", "dispelling") => activity.resists_dispelling = true,
             ("as", _) if let Some(level) = rest.strip_prefix("spell ") => {

@@ -135,6 +135,9 @@ pub(crate) enum Consequence {
     },
     Temporary(Formula),
     LoseTemporary,
+    /// This and the next are neither damage nor healing.
+    SetHitPoints(Formula),
+    LoseHitPoints(Formula),
     Drain(Formula),
     /// Adds to a sum that lasts for this turn.
     Tally(Formula),
@@ -171,6 +174,8 @@ pub(crate) enum Consequence {
     Switch(Name),
     /// The magic item that this belongs to is gone.
     Destroy,
+    /// So are all that the target has.
+    LoseItems,
     /// The target's sheet gains this, as by `/take`.
     Take(Name),
     /// The target spends a hit die, and is healed by it.
@@ -186,6 +191,8 @@ pub(crate) enum Removal {
     All(Vec<Name>),
     /// On everyone who has them from the user.
     Caused(Vec<Name>),
+    /// The user's spell that the player has named, on everyone.
+    ChosenSpell,
     /// Where whoever caused them passes the test.
     From(Vec<Name>, Requirement),
     /// Those that no magic caused.
@@ -244,6 +251,8 @@ impl Step {
             | Self::After(
                 Heal { formula, .. }
                 | Temporary(formula)
+                | SetHitPoints(formula)
+                | LoseHitPoints(formula)
                 | Drain(formula)
                 | Tally(formula)
                 | Revive(formula)
@@ -283,6 +292,7 @@ impl Step {
                 Consequence::Mark { .. }
                 | Consequence::Kill
                 | Consequence::Fall
+                | Consequence::LoseHitPoints(_)
                 | Consequence::Drain(_)
                 | Consequence::Use(_),
             ) => true,

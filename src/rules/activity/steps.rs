@@ -13,7 +13,7 @@ use crate::rules::{
 
 /// The words that start a step, to offer in place of a slip.
 const KEYWORDS: &str = "apply attack bonus cancel check contest create damage delay destroy \
-                        dispel drain end exhaust explode fall forgo guard half halve heal if initiative kill \
+                        dismiss dispel drain end exhaust explode fall forgo guard half halve heal if initiative kill \
                         mark note pool proof redirect reduce refund regain release reroll rescue \
                         rest revive roll save self source spare spend stabilise strike succeed \
                         survive switch take tally temp then twenty use wake";
@@ -96,7 +96,7 @@ impl Reader {
     ) -> Result<Option<Consequence>, Refusal> {
         self.reads.health |= matches!(
             word,
-            "heal" | "hit" | "temp" | "kill" | "fall" | "drain" | "revive" | "stabilise"
+            "heal" | "hit" | "set" | "temp" | "kill" | "fall" | "drain" | "revive" | "stabilise"
         );
         Ok(Some(match (word, rest) {
             ("heal", _) => {
@@ -112,8 +112,16 @@ impl Reader {
             }
             ("temp", _) => Consequence::Temporary(self.formula(rest)?),
             ("lose", "temp") => Consequence::LoseTemporary,
+            ("set", _) if let Some(amount) = rest.strip_prefix("hp ") => {
+                Consequence::SetHitPoints(self.formula(amount)?)
+            }
+            ("lose", _) if let Some(amount) = rest.strip_prefix("hp ") => {
+                self.reads.health = true;
+                Consequence::LoseHitPoints(self.formula(amount)?)
+            }
             ("drain", _) => Consequence::Drain(self.formula_or(rest, "damage")?),
             ("tally", _) => Consequence::Tally(self.formula_or(rest, "damage")?),
+            ("dismiss", "") => Consequence::End(Removal::ChosenSpell),
             ("release", _) => Consequence::End(Removal::Caused(listed_names(rest))),
             ("kill", "") => Consequence::Kill,
             ("fall", "") => Consequence::Fall,
@@ -157,6 +165,7 @@ impl Reader {
             ("rescue", "") => Consequence::Rescue,
             ("switch", _) => Consequence::Switch(Name::lower(rest)),
             ("destroy", "") => Consequence::Destroy,
+            ("lose", "magic items") => Consequence::LoseItems,
             ("take", _) => Consequence::Take(Name::lower(rest)),
             ("hit", "die") => Consequence::HitDie,
             ("initiative", _) => Consequence::Initiative(self.formula(rest)?),
@@ -312,6 +321,9 @@ impl Reader {
     /// Takes `adv` or `dis if undead` off the words of an attack or a save.
     fn edge<'h>(&mut self, head: &'h str) -> Result<(Vec<&'h str>, Option<Edge>), Refusal> {
         let (before, test) = head.split_once(" if ").unwrap_or((head, ""));
+        if test.contains(" if ") {
+            return Err(Refusal::Part(head.to_owned(), "a roll takes only one `if`"));
+        }
         let (mut words, test) = (words(before), Requirement::read(test, false, self)?);
         let is_advantage = match words.extract_if(.., |word| matches!(*word, "adv" | "dis")).last()
         {

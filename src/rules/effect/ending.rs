@@ -12,6 +12,8 @@ choices! {
         Attack = "attack",
         Attacked = "attacked",
         Spell = "spell",
+        /// Once that spell has been rolled, or countered.
+        AfterSpell = "after spell",
         /// When its source casts the same spell again.
         Recast = "recast",
         Harm = "harm",

@@ -5,6 +5,7 @@ mod change;
 mod clause;
 mod ending;
 mod parse;
+mod quality;
 mod score;
 mod target;
 
@@ -16,119 +17,14 @@ use rustc_hash::FxHashMap;
 pub(crate) use change::{Change, Defence, Protection};
 pub(crate) use clause::Clause;
 pub(crate) use ending::{Duration, Ending, Endings, rounds_after};
+pub(crate) use quality::{Quality, ShapeRule};
 pub(crate) use score::changed_score;
 pub(crate) use target::Target;
 
-use super::input::choices;
 use super::{
     Activity, Condition, Formula, Moment, Name, Reads, Refusal, Requirement, Set, TargetKind, Time,
     Wording, name,
 };
-
-choices! {
-    /// What an effect is or does, beside changing rolls and numbers.
-    pub(crate) enum Quality as "part of an effect" {
-        NoActions = "no actions" | "no action",
-        NoBonusActions = "no bonus actions" | "no bonus action",
-        NoReactions = "no reactions" | "no reaction",
-        NoSpells = "no spells",
-        NoVerbalSpells = "no verbal spells",
-        NoItems = "no items",
-        /// No spell, no item, and no magical action.
-        NoMagic = "no magic",
-        /// Nothing that is aimed passes between its bearer and anyone without the same effect.
-        Sealed = "sealed",
-        /// Nothing comes in, while its bearer can reach out.
-        SealedInward = "sealed inward",
-        /// Sealed from all but its source.
-        Swallowed = "sealed in its source",
-        /// Sealed from all but those with an effect of the same name, whoever caused it.
-        SealedWithLike = "sealed with its like",
-        /// Spells and magic items on its bearer do nothing meanwhile.
-        SuppressesMagic = "suppresses magic",
-        /// To magic, it is of the chosen type.
-        Masked = "counts as choice",
-        /// A change of shape, which every `shape` is too.
-        Shift = "shift",
-        NoHarm = "no harm",
-        SparesSource = "no harm to its source" | "no harm its source",
-        NoStabilising = "no stabilising" | "no stabilizing",
-        /// Its bearer's spells are neither spoken nor gestured.
-        NoComponents = "no components",
-        /// As its bearer's turn ends, one of its `amount` buys another.
-        KeepsTurn = "keeps the turn",
-        /// Its bearer is out of the fight, though not dead.
-        Away = "away",
-        /// Its bearer's hit points are those of the one whom it marks, and so is any `shape`.
-        InBody = "in the marked body",
-        /// Its bearer's shield needs no hand.
-        HandsFree = "hands free",
-        SuppressesDiseases = "suppresses diseases",
-        NoTeleporting = "no teleporting",
-        ReactionEachTurn = "reaction each turn",
-        /// Its bearer can loose the chosen spell once, at the level of its `amount`.
-        HoldsSpell = "holds spell",
-        /// The spell that it holds takes no concentration.
-        Unattended = "without concentration",
-        /// The spell that it holds can have no other target.
-        BearerOnly = "bearer only",
-        /// Each of these wears plain gear down, until that is ruined.
-        WearsWeapon = "wears weapon",
-        WearsArmour = "wears armour" | "wears armor",
-        WearsShield = "wears shield",
-        /// A mark that the book moves only once the one marked has dropped.
-        StaysPut = "stays put",
-        NoShortRests = "no short rests",
-        NoLongRests = "no long rests",
-        NoSlowing = "no slowing by magic",
-        NoDispelling = "no dispelling",
-        /// No rest gives back what has been drained from its maximum.
-        StaysDrained = "stays drained",
-        ExtraReactions = "extra reactions",
-        Curse = "curse",
-        Disease = "disease",
-        NoAttacks = "no attacks",
-        /// Its Attack action or multiattack is a single attack.
-        OneAttack = "one attack",
-        ActionOrBonus = "action or bonus action",
-        NoTemporary = "no temporary hit points",
-        Lingers = "lingers",
-        Shape = "shape",
-        ShapeWithHitPoints = "shape with its hp",
-        /// In a shape, it has its own mental scores and features.
-        KeepsMind = "keeps its mind",
-        /// In another shape it has its own mental scores and spells, but no other features.
-        KeepsSpells = "keeps its spells",
-        /// In a shape it has its own mental scores, and nothing that follows from its training.
-        KeepsScores = "keeps its scores",
-        KeepsType = "keeps its type",
-        /// The shape lends no spells that take slots.
-        LendsNoSpellcasting = "without its spellcasting",
-        /// What its classes give it does nothing meanwhile.
-        NoFeatures = "no class features",
-        /// A spell that this effect cancels goes to a double, which is spent if it fails the save.
-        Decoys = "decoys",
-        /// The shape has no more hit points than the one before it had left.
-        KeepsWounds = "keeps its wounds",
-        /// The extra attack of a light weapon is part of the Attack action.
-        LightAttackInAction = "light attack in the action",
-        Stacks = "stacks",
-        /// A second of its name adds its `amount` to the first.
-        AddsUp = "adds up",
-        /// It only keeps count, and is neither logged nor listed.
-        Unlisted = "unlisted",
-        /// It counts for one of its bearer's weapons.
-        OneWeapon = "one weapon",
-        /// A switch that a player would nearly always have on.
-        Usual = "usual",
-        /// Stands for a spell of its bearer's that can be rolled again.
-        SpellIsUp = "spell is up",
-        /// Stands for a spell that its bearer has begun, and can finish with an action.
-        SpellWaits = "spell waits",
-        /// Keeps off the action that it is named after.
-        Proof = "proof against it",
-    }
-}
 
 /// Such as `adv on str checks; resist fire; for 10 rounds`.
 #[derive(Clone, Debug, Default)]
@@ -141,19 +37,24 @@ pub(crate) struct Effect {
     /// Whether it is the condition that the player chose, too.
     pub has_chosen_condition: bool,
     pub qualities: Set<Quality>,
+    pub shape_rules: Set<ShapeRule>,
+    /// What it rules out only while a test of its bearer holds.
+    pub provisos: Vec<(Quality, Requirement)>,
+    /// The conditions that do nothing to its bearer meanwhile.
+    pub suppresses: Set<Condition>,
     pub endings: Endings,
     /// What happens unasked at some moment.
     pub triggers: Vec<Activity>,
     /// What its bearer can do meanwhile.
     pub grants: Vec<(Name, Activity)>,
-    /// The actions and traits of its own that its bearer still has in a shape.
+    /// The actions and traits of its own that its bearer still has, in a shape or with `no actions`.
     pub keeps: Vec<Name>,
     /// The spell that it holds or the shape that it gives, if that is not the chosen one.
     pub named: Option<Name>,
     /// What it does, in place of the words made from its parts.
     pub told: Option<Wording>,
-    /// What must be true of an act for its seal to stop that.
-    pub seal: Requirement,
+    /// What must be true of an act for its seal to stop that, or for it to need no components.
+    pub scope: Requirement,
     /// The `amount` that it starts with, and ends without.
     pub charges: Option<Formula>,
     /// The lowest slot whose spell can end it as one of its kind, such as diseases.
@@ -165,11 +66,6 @@ pub(crate) struct Effect {
     pub moments: Set<Moment>,
     /// What its clauses look at.
     reads: Reads,
-}
-
-impl Quality {
-    pub(crate) const SEALS: [Self; 4] =
-        [Self::Sealed, Self::SealedInward, Self::Swallowed, Self::SealedWithLike];
 }
 
 impl Effect {
@@ -252,12 +148,20 @@ impl Effect {
     pub(crate) fn is_among(&self, name: Name) -> bool {
         self.is(Quality::Curse) && name == name!("curses")
             || self.is(Quality::Disease) && name == name!("diseases")
+            || self.is(Quality::Wasting) && name == name!("wasting")
             || (self.is(Quality::Shift) || self.is_shape()) && name == name!("shifts")
     }
 
     /// The check that its bearer can end it with.
     pub(crate) fn escape(&self) -> Option<&Activity> {
         self.grants.iter().find(|(name, _)| *name == name!("escape")).map(|(_, escape)| escape)
+    }
+
+    /// Whether all of it stands and falls with that condition, as with its first. Being inside a
+    /// creature hangs on none.
+    pub(crate) fn hangs_on(&self, condition: Condition) -> bool {
+        self.conditions.first().is_none_or(|first| *first == condition)
+            && !self.is(Quality::Swallowed)
     }
 
     pub(crate) fn is_shape(&self) -> bool {

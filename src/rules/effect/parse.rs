@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Change, Clause, Defence, Duration, Effect, Ending, Quality};
+use super::{Change, Clause, Defence, Duration, Effect, Ending, Quality, ShapeRule};
 use crate::rules::from_text::from_text;
 use crate::rules::input::lines;
 use crate::rules::reader::Reader;
@@ -71,14 +71,27 @@ impl Reader {
             "on" if text.contains('{') => self.trigger(text, effect)?,
             "grants" if text.contains('{') => self.grant(text, effect)?,
             "regenerate" if split_change(text).0.is_none() => self.regeneration(text, effect)?,
-            "sealed" if let Some((quality, test)) = text.split_once(" if ") => {
+            _ if let Some((quality, test)) = text.split_once(" if ")
+                && (first == "sealed"
+                    || Quality::lookup(quality) == Some(Quality::NoComponents)) =>
+            {
                 effect.add_words(&words(quality))?;
-                effect.seal = Requirement::read(test, true, self)?;
+                effect.scope = Requirement::read(test, true, self)?;
+            }
+            "no" if let Some((bar, test)) = text.split_once(" if ")
+                && let Some(bar) = Quality::lookup(bar).filter(|it| Quality::BARS.contains(it)) =>
+            {
+                effect.provisos.push((bar, Requirement::read(test, false, self)?))
+            }
+            "suppresses" if Quality::lookup(text).is_none() => {
+                for word in words(&text[first.len()..]) {
+                    effect.suppresses.insert(word.parse()?);
+                }
             }
             "cured" if let Some(level) = text.strip_prefix("cured from level ") => {
                 effect.least_cure = crate::rules::input::number("a level", level, 1..=9)? as u8
             }
-            "keeps" if Quality::lookup(text).is_none() => {
+            "keeps" if Quality::lookup(text).is_none() && ShapeRule::lookup(text).is_none() => {
                 let names =
                     text[first.len()..].split(',').map(str::trim).filter(|name| !name.is_empty());
                 effect.keeps.extend(names.map(Name::lower))
@@ -145,9 +158,10 @@ impl Reader {
             ),
             effect,
         )?;
+        let heals = format!("heal {amount}; then {{ if down {{ kill }} }}");
         let stopped = format!("if down {{ kill }} else {{ end {STOPPED} }}");
         self.trigger(
-            &format!("on turn start {{ if {STOPPED} {{ {stopped} }} else {{ heal {amount} }} }}"),
+            &format!("on turn start {{ if {STOPPED} {{ {stopped} }} else {{ {heals} }} }}"),
             effect,
         )
     }
@@ -235,6 +249,8 @@ impl Effect {
     fn add_words(&mut self, words: &[&str]) -> Result<(), Refusal> {
         if let Some(quality) = Quality::lookup(&words.concat()) {
             self.qualities.insert(quality);
+        } else if let Some(rule) = ShapeRule::lookup(&words.concat()) {
+            self.shape_rules.insert(rule);
         } else if let Some(time) = Time::lookup(&words.concat()) {
             self.time = Some(time);
         } else {

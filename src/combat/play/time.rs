@@ -1,0 +1,163 @@
+//! The time that an act takes, and what the books let one turn hold.
+
+use super::Play;
+use crate::combat::{
+    Act, Combat, Cost, Event, Host, Id, Irregularity, Kind, Payment, Profile, Usable,
+};
+use crate::rules::{Name, Quality, RulesYear, ShapeRule, Time, Trait, name};
+
+/// Something that has been done in this turn, and that bears on the rest of it.
+#[derive(Clone, Copy)]
+enum Done {
+    Attack,
+    /// In 2024, a second one may not follow.
+    SpellWithSlot,
+    /// In 2014, only cantrips of one action go with it.
+    BonusActionSpell,
+    /// Any spell but such a cantrip.
+    MoreThanCantrip,
+}
+
+impl Done {
+    /// It is kept among what counts once a turn.
+    fn name(self) -> Name {
+        match self {
+            Self::Attack => name!("the attack action"),
+            Self::SpellWithSlot => name!("a spell with a slot"),
+            Self::BonusActionSpell => name!("a bonus action spell"),
+            Self::MoreThanCantrip => name!("more than a cantrip"),
+        }
+    }
+}
+
+impl Combat {
+    fn has_done(&self, who: Id, done: Done) -> bool {
+        self.used_once.contains(&(who, done.name()))
+    }
+
+    /// What casting it would count as, each with what rules that out.
+    #[inline]
+    fn casting(&self, who: Id, usable: &Usable) -> &'static [(Done, Done)] {
+        use Done::{BonusActionSpell, MoreThanCantrip, SpellWithSlot};
+        // A spell that an effect has held was cast earlier.
+        let is_cast_now = usable.kind == Kind::Spell
+            && usable.granted_by.is_none()
+            && usable.time != Time::Longer
+            && self.whose_turn() == Some(who);
+        match (self.profile(who).book.edition, usable.time) {
+            _ if !is_cast_now => &[],
+            (RulesYear::Of2014, Time::Action) if usable.tags.has(Trait::Cantrip) => &[],
+            (RulesYear::Of2014, Time::Bonus) => {
+                &[(BonusActionSpell, MoreThanCantrip), (MoreThanCantrip, BonusActionSpell)]
+            }
+            (RulesYear::Of2014, _) => &[(MoreThanCantrip, BonusActionSpell)],
+            _ if matches!(usable.cost, Cost::Slot { .. }) => &[(SpellWithSlot, SpellWithSlot)],
+            _ => &[],
+        }
+    }
+
+    /// Why it does not go with what `who` has done so far in this turn, if so.
+    #[inline]
+    pub(crate) fn clash_in_turn(&self, who: Id, usable: &Usable) -> Option<Irregularity> {
+        let clash = self.casting(who, usable).iter().find(|(_, bar)| self.has_done(who, *bar));
+        match clash {
+            Some((Done::SpellWithSlot, _)) => Some(Irregularity::SecondSlot),
+            Some(_) => Some(Irregularity::BesideBonusSpell),
+            None => (usable.activity.follows_attack
+                && self.whose_turn() == Some(who)
+                && !self.has_done(who, Done::Attack))
+            .then_some(Irregularity::BeforeAttack(usable.name)),
+        }
+    }
+
+    /// What an effect or a shape does to keep `who` from it, whatever its time.
+    fn bar_to_use(&self, who: Id, usable: &Usable) -> Option<Quality> {
+        let shape = self.profile(who);
+        let knows = |profile: &Profile| profile.usables.iter().any(|own| own.name == usable.name);
+        let is_lost = usable.kind == Kind::Spell
+            && usable.granted_by.is_none()
+            && shape.form_of.is_some()
+            && !knows(shape)
+            && !self[who]
+                .effects
+                .iter()
+                .any(|it| it.effect.shape_rules.has(ShapeRule::KeepsSpells))
+            && (knows(self.own_profile(who))
+                || shape.usables.iter().all(|own| own.kind != Kind::Spell));
+        self[who]
+            .bar_to_magic(usable)
+            .or(is_lost.then_some(Quality::NoSpells))
+            .or(self.is_locked(who, usable.name).then_some(Quality::NoFeatures))
+    }
+
+    fn irregularity(&self, who: Id, usable: &Usable) -> Option<Irregularity> {
+        let (one, turn) = (&self[who], self.whose_turn());
+        // What an effect grants may be all that it leaves its bearer, as an escape is.
+        let is_granted = usable.kind == Kind::Granted;
+        let is_kept = || one.effects.iter().any(|it| it.effect.keeps.contains(&usable.name));
+        let bar = one.bar_to(usable.time).filter(|bar| {
+            !is_granted && !is_kept() && (turn.is_some() || *bar != Quality::ActionOrBonus)
+        });
+        match usable.time {
+            Time::Free if turn.is_some() && self.used_once.contains(&(who, usable.name)) => {
+                Some(Irregularity::Twice(usable.name))
+            }
+            _ if one.is_incapacitated() && (!is_granted || usable.activity.attacks()) => {
+                Some(Irregularity::Incapacitated)
+            }
+            _ if let Some(bar) = self.bar_to_use(who, usable).or(bar) => {
+                Some(Irregularity::Barred(bar))
+            }
+            Time::Reaction => (turn.is_some() && one.has_used_up(Time::Reaction))
+                .then_some(Irregularity::SecondReaction),
+            Time::Bonus if turn == Some(who) && one.has_used_up(Time::Bonus) => {
+                Some(Irregularity::SecondBonusAction)
+            }
+            _ => (turn.is_some_and(|turn| turn != who) && self.order.contains(&who))
+                .then_some(Irregularity::OutOfTurn),
+        }
+        .or_else(|| self.clash_in_turn(who, usable))
+    }
+
+    fn note_done(&mut self, who: Id, done: Done) {
+        if !self.has_done(who, done) {
+            self.used_once.push((who, done.name()));
+        }
+    }
+}
+
+impl<H: Host> Play<'_, H> {
+    /// Uses up its action or the like. What the book would not allow is told, and done all the same.
+    #[inline]
+    pub(super) fn take_time(&mut self, act: &Act) {
+        let (who, usable) = (act.actor, &act.usable);
+        // An attack that is typed as a formula takes no time, but others may follow it.
+        if self.combat.profile(who).minds_attacks
+            && matches!(usable.kind, Kind::AttackAction | Kind::Weapon)
+            && act.payment != Payment::Nothing
+            && self.combat.whose_turn() == Some(who)
+        {
+            self.combat.note_done(who, Done::Attack);
+        }
+        // Of what takes no time, only an extra attack is tied to its user's turn.
+        let is_extra = || {
+            usable.activity.is_once_a_turn
+                && usable.activity.moments.is_empty()
+                && usable.activity.attacks()
+        };
+        if act.payment != Payment::Full
+            || usable.time == Time::Free && !is_extra()
+            || self.combat.is_legendary(who, usable)
+        {
+            return;
+        }
+        let irregular = self.combat.irregularity(who, usable);
+        let first_use = usable.first_use().filter(|_| !act.targets.is_empty());
+        let times = [usable.time].into_iter().chain(first_use);
+        self.combat[who].taken |= times.filter(|time| *time != Time::Free).collect();
+        for (done, _) in self.combat.casting(who, usable) {
+            self.combat.note_done(who, *done);
+        }
+        irregular.into_iter().for_each(|why| self.tell(Event::Irregular { actor: who, why }));
+    }
+}
