@@ -31,9 +31,10 @@ fn working<'s>(sheet: &Character, mut sources: Vec<Source<'s>>) -> Vec<Source<'s
     let mut on = sheet.state.effects.iter().filter(|effect| effect.on);
     let suppresses = |on: &KeptEffect| {
         let effect = on.cause.as_ref().map(|cause| cause.does).or(on.own.as_ref());
+        let effect = effect.or_else(|| Some(sheet.book().switch(on.title())?.effect));
         effect.is_some_and(|effect| effect.is(Quality::SuppressesMagic))
     };
-    if on.any(suppresses) {
+    if sources.iter().any(|it| it.locals.is_magical()) && on.any(suppresses) {
         sources.retain(|it| !it.locals.is_magical() || it.effect.is(Quality::Mundane));
     }
     sources

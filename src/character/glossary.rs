@@ -334,7 +334,10 @@ impl<'c> Glossary<'c> {
         if item.base.is_none() && !entry.base.is_empty() {
             description.more.push(format!("made from: {}", entry.base.join(", ").to_lowercase()));
         }
-        let kind = listed(entry.rarity.iter().cloned().chain(["magic item".into()]), " ");
+        let kind = match item.is_magic() {
+            true => listed(entry.rarity.iter().cloned().chain(["magic item".into()]), " "),
+            false => "gear".into(),
+        };
         Description { name: item.to_string(), kind, ..description }
     }
 

@@ -1,7 +1,7 @@
 //! All that a creature can do at present: by its profile, and by the effects on it.
 
-use super::{ActiveEffect, Combat, Context, Cost, Id, Kind, Locals, Usable};
-use crate::rules::{Activity, Book, Effect, Name, Quality, Step, Tags, Time, Trait};
+use super::{ActiveEffect, Combat, Context, Cost, Id, Kind, Locals, Usable, Weapon};
+use crate::rules::{Activity, Book, Effect, Facts, Name, Quality, Step, Tags, Time, Trait};
 
 impl Combat {
     /// Calls `visit` on all that `who` can do: first what its effects let it.
@@ -58,10 +58,15 @@ impl Combat {
         }
     }
 
+    /// The weapon that it is done with, if the present shape has that.
+    #[inline]
+    pub(crate) fn weapon_of(&self, who: Id, usable: &Usable) -> Option<&Weapon> {
+        self.profile(who).weapons.get(usize::from(usable.weapon?))
+    }
+
     /// Whether it throws a melee weapon.
     pub(crate) fn is_throw(&self, who: Id, usable: &Usable) -> bool {
-        let weapon = usable.weapon.and_then(|it| self.profile(who).weapons.get(usize::from(it)));
-        weapon.is_some_and(|weapon| weapon.tags.has(Trait::Hurled))
+        self.weapon_of(who, usable).is_some_and(|weapon| weapon.tags.has(Trait::Hurled))
     }
 
     /// The first of its own by that name which `fits`, or else the book's spell.
@@ -119,7 +124,7 @@ impl Combat {
     pub(crate) fn weapon_named(&self, who: Id, name: Name) -> Option<Name> {
         let profile = self.profile(who);
         let own = profile.usables.iter().find(|own| own.name == name && own.is_weapon())?;
-        Some(own.weapon.map_or(name, |place| profile.weapons[usize::from(place)].name))
+        Some(self.weapon_of(who, own).map_or(name, |weapon| weapon.name))
     }
 
     /// The first attack of a stat block that costs nothing, and of which `tags` are true.
@@ -150,10 +155,15 @@ impl Combat {
         let targets = effect.clauses.iter().flat_map(|clause| &clause.targets);
         let named = Vec::from_iter(targets.flat_map(|target| &target.names));
         let own = self.profile(who).weapons.iter().map(|weapon| weapon.name);
-        self.weapon_meant(who, context)
-            .into_iter()
-            .chain(own)
-            .find(|weapon| named.is_empty() || named.contains(&weapon))
+        let is_in_scope = |name: &Name| {
+            let weapon = self.profile(who).weapons.iter().find(|weapon| weapon.name == *name);
+            weapon.is_none_or(|weapon| {
+                let facts = Facts { tags: weapon.tags, ..Facts::default() };
+                self.holds(&effect.scope, &Context { facts, ..*context })
+            })
+        };
+        let mut candidates = self.weapon_meant(who, context).into_iter().chain(own);
+        candidates.find(|it| (named.is_empty() || named.contains(&it)) && is_in_scope(it))
     }
 
     /// The weapon that it would strike with, or a monster's first attack.

@@ -106,10 +106,7 @@ impl Combat {
 
     /// What will be true of the roll to hit of an act, if it has one.
     fn attack_tags(&self, act: &Act) -> Tags {
-        let weapon = act
-            .usable
-            .weapon
-            .and_then(|place| self.profile(act.actor).weapons.get(usize::from(place)));
+        let weapon = self.weapon_of(act.actor, &act.usable);
         let mut tags = weapon.map_or(Tags::default(), |weapon| weapon.tags | Trait::Attack);
         Step::each(&act.usable.activity.steps, &mut |step| {
             if let Step::Attack(attack) = step {

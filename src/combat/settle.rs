@@ -297,10 +297,9 @@ impl Combat {
         let Some(Step::Strike(strike)) = act.usable.activity.steps.first() else { return Ok(()) };
         let weapons = &self.profile(act.actor).weapons;
         let suits = |weapon: &Weapon| weapon.tags.has(strike.tags);
-        let is_met = match act.usable.weapon.filter(|_| act.answers.is_none()) {
-            Some(place) => weapons.get(usize::from(place)).is_none_or(|named| {
-                weapons.iter().any(|grip| grip.name == named.name && suits(grip))
-            }),
+        let is_met = match self.weapon_of(act.actor, &act.usable).filter(|_| act.answers.is_none())
+        {
+            Some(named) => weapons.iter().any(|grip| grip.name == named.name && suits(grip)),
             None => weapons.is_empty() || weapons.iter().any(suits),
         };
         if is_met { Ok(()) } else { Err(Fault::UnfitWeapon(strike.tags)) }

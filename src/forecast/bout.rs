@@ -176,6 +176,7 @@ impl<R, W: Witness> Sink for Bout<'_, R, W> {
             Event::Hurt { target, .. }
             | Event::Healed { target, .. }
             | Event::Reset { target }
+            | Event::Survived { target }
             | Event::Fell { target }
             | Event::Exhausted { target }
             | Event::Applied { target, .. }

@@ -211,8 +211,7 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
     }
 
     fn frees_off_hand(&self, combat: &Combat, who: Id, usable: &Usable) -> bool {
-        let weapon =
-            usable.weapon.map(|place| combat.profile(who).weapons[usize::from(place)].name);
+        let weapon = combat.weapon_of(who, usable).map(|weapon| weapon.name);
         self.turn.light_weapon.is_some_and(|main| Some(main) != weapon)
     }
 
@@ -298,9 +297,13 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
     #[inline]
     fn follow(&mut self, combat: &mut Combat, who: Id, plan: &[Stroke], choice: &Choice) {
         let (mut last, mut has_struck) = (choice.targets[0], false);
+        let was_shaped = is_shaped(combat, who);
         for planned in plan {
             let activity = planned.act.usable.activity;
-            if has_struck && (self.field.is_decided() || combat[who].is_incapacitated()) {
+            // The rest of a plan is of no use in another shape.
+            let is_unable =
+                || combat[who].is_incapacitated() || is_shaped(combat, who) != was_shaped;
+            if has_struck && (self.field.is_decided() || is_unable()) {
                 return;
             }
             let targets = if !planned.is_part && !has_struck {
@@ -319,8 +322,7 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
             if activity.harms && !activity.steps.is_empty() {
                 (last, has_struck) = (targets[0], true);
             }
-            if let Some(place) = planned.act.usable.weapon {
-                let weapon = &combat.profile(who).weapons[usize::from(place)];
+            if let Some(weapon) = combat.weapon_of(who, &planned.act.usable) {
                 let is_main = weapon.tags.has(Trait::Light) && !weapon.tags.has(Trait::Offhand);
                 self.turn.light_weapon = is_main.then_some(weapon.name);
             }

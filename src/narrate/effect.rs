@@ -94,7 +94,7 @@ impl Describer<'_> {
             self.own.does(&format!("can use {}", self.defined(*name, &does)))
         });
         let kept = Vec::from_iter(effect.keeps.iter().copied().map(spaced));
-        let kept = (!kept.is_empty()).then(|| format!("{} kept", joined(&kept)));
+        let kept = (!kept.is_empty()).then(|| format!("still with {}", joined(&kept)));
         let lasting =
             [joined(&conditions)]
                 .into_iter()

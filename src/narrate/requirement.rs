@@ -1,7 +1,6 @@
 //! Tests and formulas in words.
 
 use super::{Describer, Party, dice_and_kind, either, factored, listed, spaced};
-use crate::combat::Magic;
 use crate::engine::NoNames;
 use crate::rules::{
     Condition, Formula, Name, Quantity, Requirement, Size, State, Subject, Tag, Test, TestGroup,
@@ -68,14 +67,7 @@ impl Describer<'_> {
         let worked = (worked.replace("1d(weapon_die)", "one weapon die"))
             .replace("d(weapon_die)", " weapon dice")
             .replace(" [choice]", &choice.map(|kind| format!(" {kind}")).unwrap_or_default());
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        let mut words = String::new();
-        for piece in worked.split_inclusive(|c| !is_word(c)) {
-            let (word, mark) = piece.split_at(piece.trim_end_matches(|c| !is_word(c)).len());
-            let variable = Variable::lookup(&word.to_lowercase());
-            words += &variable.map_or(word.to_owned(), |variable| self.variable(variable));
-            words += mark;
-        }
+        let words = self.in_words(&worked);
         let words = words.replace(['[', ']'], "").replace(" * ", " x ").replace("(N)d", "Nd");
         let inner = words.strip_prefix('(').and_then(|words| words.strip_suffix(')'));
         let words = inner.filter(|inner| !inner.contains('(')).unwrap_or(&words);
@@ -86,6 +78,19 @@ impl Describer<'_> {
             .strip_suffix(" / 2")
             .filter(is_named)
             .map_or(words.to_owned(), |whole| format!("half {whole}"))
+    }
+
+    /// A formula with words for its variables.
+    fn in_words(&self, formula: &str) -> String {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let mut words = String::new();
+        for piece in formula.split_inclusive(|c| !is_word(c)) {
+            let (word, mark) = piece.split_at(piece.trim_end_matches(|c| !is_word(c)).len());
+            let variable = Variable::lookup(&word.to_lowercase());
+            words += &variable.map_or(word.to_owned(), |variable| self.variable(variable));
+            words += mark;
+        }
+        words
     }
 
     pub(super) fn wording(&self, wording: &Wording) -> String {
@@ -171,12 +176,11 @@ impl Describer<'_> {
             (" = ", ""),
             (" != ", "not "),
         ];
-        // With the slot put in, nothing would be left to compare.
-        let mut open = *self;
-        if !formula.variables().any(|it| self.is_open(it)) {
-            (open.context.locals.slot, open.context.locals.magic) = (0, Magic::None);
-        }
-        let words = open.formula(formula);
+        // With every number put in, nothing would be left to compare.
+        let words = match formula.variables().any(|it| self.is_open(it)) {
+            true => self.formula(formula),
+            false => self.in_words(formula.text()).replace(" * ", " x "),
+        };
         let words = words.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(&words);
         let split = |(sign, relation)| Some((words.split_once(sign)?, relation));
         let Some(((left, right), relation)) = relations.into_iter().find_map(split) else {

@@ -103,7 +103,11 @@ impl MagicItem {
         }));
         let exact = found.iter().find(|(_, title)| *title == wanted);
         let least = || found.iter().find(|(_, own)| found.iter().all(|(_, other)| has(other, own)));
-        match exact.or_else(least) {
+        // Plain gear goes by its last word too, as bolts do.
+        let mut plain =
+            found.iter().filter(|(it, title)| !it.is_magic() && title.ends_with(&wanted));
+        let plain = plain.next().filter(|_| plain.next().is_none());
+        match exact.or(plain).or_else(least) {
             None if !found.is_empty() => {
                 let mut choices = Vec::from_iter(found.iter().map(|(item, _)| format!("`{item}`")));
                 if choices.len() > MOST_LISTED + 1 {
@@ -114,6 +118,12 @@ impl MagicItem {
             }
             found => Ok(found.map(|(item, _)| *item)),
         }
+    }
+
+    /// Whether this is its whole name, in the singular or the plural.
+    pub(crate) fn is_called(self, typed: &str) -> bool {
+        let title = self.to_string();
+        key(&title) == key(typed) || words(&title) == words(typed)
     }
 
     /// Plain supplies, such as arrows, are counted as magic ones are.
@@ -169,7 +179,11 @@ impl fmt::Display for MagicItem {
 
 /// Without case, marks and plurals. A plus stays, as `2 daggers` are no `+2 dagger`.
 fn words(name: &str) -> Vec<String> {
-    let name = name.to_lowercase().replace("armour", "armor").replace(['\'', '’'], "");
+    let name = name
+        .to_lowercase()
+        .replace("armour", "armor")
+        .replace("ches", "ch")
+        .replace(['\'', '’'], "");
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '+');
     let words = words.map(|word| word.trim_end_matches('s')).filter(|word| !word.is_empty());
     words.map(str::to_owned).collect()

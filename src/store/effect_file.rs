@@ -8,7 +8,7 @@ use crate::character::{KeptCause, KeptConcentration, KeptEffect, KeptTimer, List
 use crate::combat::{Locals, Magic};
 use crate::rules::{self, Condition, Name, Refusal, Set, input};
 
-const KEYS: [&str; 23] = [
+const KEYS: [&str; 24] = [
     "formula",
     "applies_to",
     "does",
@@ -27,6 +27,7 @@ const KEYS: [&str; 23] = [
     "spell_mod",
     "spell_attack",
     "dc",
+    "fixed_dc",
     "amount",
     "kind",
     "spell",
@@ -145,8 +146,20 @@ fn decode_effect(entry: Pair, problems: &mut Vec<Problem>) -> Result<KeptEffect,
 /// A spell that the file does not name is the one that the effect is called after.
 fn decode_locals(
     title: &str,
-    [slot, scale, class_level, spell_mod, spell_attack, dc, amount, kind, spell, choice, weapon]: [Option<Pair>;
-        11],
+    [
+        slot,
+        scale,
+        class_level,
+        spell_mod,
+        spell_attack,
+        dc,
+        fixed_dc,
+        amount,
+        kind,
+        spell,
+        choice,
+        weapon,
+    ]: [Option<Pair>; 12],
 ) -> Result<Locals, Problem> {
     let small = |pair: Option<Pair>| {
         pair.map_or(Ok(0), |pair| pair.integer_within(-9999..=9999)).map(|number| number as i16)
@@ -159,7 +172,7 @@ fn decode_locals(
         spell_mod: small(spell_mod)?,
         spell_attack: small(spell_attack)?,
         dc: small(dc)?,
-        has_fixed_dc: false,
+        has_fixed_dc: flag(fixed_dc, false)?,
         amount: amount.map_or(Ok(0), |pair| pair.integer_within(-99_999..=99_999))?,
         magic: match label(kind)?.as_deref() {
             Some(MAGIC) => Magic::Plain,
@@ -211,6 +224,7 @@ fn encode_effect(effect: &KeptEffect) -> InlineTable {
         number(locals.spell_mod.into()),
         number(locals.spell_attack.into()),
         number(locals.dc.into()),
+        locals.has_fixed_dc.then(|| true.into()),
         number(locals.amount),
         match locals.magic {
             Magic::None => None,

@@ -25,6 +25,7 @@ transcripts!(
     reported,
     sheets,
     items,
+    gear,
     mechanisms,
     language,
     classes,

@@ -27,20 +27,25 @@ enum Named {
     Items(MagicItem, Option<i64>),
 }
 
-/// Anything else of the book comes before a magic item, unless the words begin with `item`.
+/// Anything else of the book comes before an item, unless the words begin with `item`, or are the
+/// whole name of an item and only a part of the other's.
 fn named(
     text: &str,
     pick: impl FnOnce() -> Result<Pick, Refusal>,
     items: impl FnOnce() -> Vec<MagicItem>,
 ) -> Result<Named, Refusal> {
-    let refusal = match after_kind(text).is_none().then(pick) {
-        Some(Ok(pick)) => return Ok(Named::Pick(pick)),
-        Some(Err(refusal)) => Some(refusal),
-        None => None,
+    let pick = match after_kind(text).is_none().then(pick) {
+        Some(Ok(pick)) if key(text).ends_with(&key(&pick.name)) => return Ok(Named::Pick(pick)),
+        pick => pick,
     };
     let ((count, name), items) = (counted(after_kind(text).unwrap_or(text).trim()), items());
-    match (MagicItem::find(&items, name), refusal) {
-        (Ok(Some(item)), _) if words_are_all_of(item, name) => Ok(Named::Items(item, count)),
+    let found = MagicItem::find(&items, name);
+    let refusal = match (&found, pick) {
+        (Ok(Some(item)), _) if item.is_called(name) => return Ok(Named::Items(*item, count)),
+        (_, Some(Ok(pick))) => return Ok(Named::Pick(pick)),
+        (_, pick) => pick.and_then(Result::err),
+    };
+    match (found, refusal) {
         (_, Some(refusal @ (Refusal::Ambiguous { .. } | Refusal::Granted(_)))) => Err(refusal),
         (Ok(Some(item)), _) => Ok(Named::Items(item, count)),
         (Err(ambiguous), _) => Err(ambiguous),
@@ -52,10 +57,6 @@ fn named(
             Err(refusal.filter(|it| near.is_none() || !has_no_hint(it)).unwrap_or_else(unknown))
         }
     }
-}
-
-fn words_are_all_of(item: MagicItem, typed: &str) -> bool {
-    key(&item.to_string()) == key(typed)
 }
 
 impl Character {

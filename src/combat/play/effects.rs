@@ -78,7 +78,6 @@ impl<H: Host> Play<'_, H> {
         if !is_the_spell && let Some(spell) = context.spell.filter(|it| it.resists_dispelling) {
             active.locals.magic = Magic::AfterSpell(context.locals.spell().unwrap_or(spell.name));
         }
-        active.locals.has_fixed_dc = false;
         if effect.is(Quality::Mundane) {
             active.locals.magic = Magic::None;
         }

@@ -99,7 +99,14 @@ impl<H: Host> Play<'_, H> {
         let one = &mut self.combat[target];
         one.health.temporary = temporary;
         match one.health.hp.saturating_sub(loss) {
-            ..=0 => self.fell(target, false, about),
+            ..=0 if one.health.hp == 0 => {}
+            ..=0 => match self.moment(target, Moment::Dropping, about, None).survives {
+                Some(hp) => {
+                    self.combat[target].health.hp = hp.min(self.combat[target].derived.max_hp);
+                    self.tell(Event::Survived { target });
+                }
+                None => self.fell(target, false, about),
+            },
             hp => {
                 (one.health.hp, one.health.successes, one.health.failures) = (hp, 0, 0);
                 self.combat.refresh(target);

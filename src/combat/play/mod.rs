@@ -217,8 +217,7 @@ impl<'p, H: Host> Play<'p, H> {
                     .parse()
                     .unwrap_or_default()
             });
-            let mut both = again.activity.as_deref().into_iter().chain([act.usable.activity]);
-            let marker = if both.any(|it| it.resists_dispelling) {
+            let marker = if again.is_firm || act.usable.activity.resists_dispelling {
                 &FIRM
             } else {
                 Effect::marker(Quality::SpellIsUp)

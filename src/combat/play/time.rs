@@ -12,6 +12,8 @@ enum Done {
     Attack,
     /// In 2024, a second one may not follow.
     SpellWithSlot,
+    /// In 2024, no extra action may be another.
+    MagicAction,
     /// In 2014, only cantrips of one action go with it.
     BonusActionSpell,
     /// Any spell but such a cantrip.
@@ -24,6 +26,7 @@ impl Done {
         match self {
             Self::Attack => name!("the attack action"),
             Self::SpellWithSlot => name!("a spell with a slot"),
+            Self::MagicAction => name!("a magic action"),
             Self::BonusActionSpell => name!("a bonus action spell"),
             Self::MoreThanCantrip => name!("more than a cantrip"),
         }
@@ -35,23 +38,32 @@ impl Combat {
         self.used_once.contains(&(who, done.name()))
     }
 
-    /// What casting it would count as, each with what rules that out.
+    /// What it would count as, each with what rules that out.
     #[inline]
-    fn casting(&self, who: Id, usable: &Usable) -> &'static [(Done, Done)] {
-        use Done::{BonusActionSpell, MoreThanCantrip, SpellWithSlot};
+    fn counts_as(&self, who: Id, usable: &Usable) -> &'static [(Done, Done)] {
+        use Done::{BonusActionSpell, MagicAction, MoreThanCantrip, SpellWithSlot};
         // A spell that an effect has held was cast earlier.
-        let is_cast_now = usable.kind == Kind::Spell
-            && usable.granted_by.is_none()
-            && usable.time != Time::Longer
-            && self.whose_turn() == Some(who);
+        if !usable.locals.is_magical()
+            || usable.granted_by.is_some()
+            || usable.time == Time::Longer
+            || self.whose_turn() != Some(who)
+        {
+            return &[];
+        }
+        let takes_slot = matches!(usable.cost, Cost::Slot { .. }) && usable.kind == Kind::Spell;
         match (self.profile(who).book.edition, usable.time) {
-            _ if !is_cast_now => &[],
+            (RulesYear::Of2014, _) if usable.kind != Kind::Spell => &[],
             (RulesYear::Of2014, Time::Action) if usable.tags.has(Trait::Cantrip) => &[],
             (RulesYear::Of2014, Time::Bonus) => {
                 &[(BonusActionSpell, MoreThanCantrip), (MoreThanCantrip, BonusActionSpell)]
             }
             (RulesYear::Of2014, _) => &[(MoreThanCantrip, BonusActionSpell)],
-            _ if matches!(usable.cost, Cost::Slot { .. }) => &[(SpellWithSlot, SpellWithSlot)],
+            // Once the bonus action is gone, an action may be a spell that it has quickened.
+            (_, Time::Action) if !self[who].taken.has(Time::Bonus) => match takes_slot {
+                true => &[(SpellWithSlot, SpellWithSlot), (MagicAction, MagicAction)],
+                false => &[(MagicAction, MagicAction)],
+            },
+            _ if takes_slot => &[(SpellWithSlot, SpellWithSlot)],
             _ => &[],
         }
     }
@@ -59,9 +71,10 @@ impl Combat {
     /// Why it does not go with what `who` has done so far in this turn, if so.
     #[inline]
     pub(crate) fn clash_in_turn(&self, who: Id, usable: &Usable) -> Option<Irregularity> {
-        let clash = self.casting(who, usable).iter().find(|(_, bar)| self.has_done(who, *bar));
+        let clash = self.counts_as(who, usable).iter().find(|(_, bar)| self.has_done(who, *bar));
         match clash {
             Some((Done::SpellWithSlot, _)) => Some(Irregularity::SecondSlot),
+            Some((Done::MagicAction, _)) => Some(Irregularity::Twice(name!("the Magic action"))),
             Some(_) => Some(Irregularity::BesideBonusSpell),
             None => (usable.activity.follows_attack
                 && self.whose_turn() == Some(who)
@@ -133,7 +146,8 @@ impl<H: Host> Play<'_, H> {
         let (who, usable) = (act.actor, &act.usable);
         // An attack that is typed as a formula takes no time, but others may follow it.
         if self.combat.profile(who).minds_attacks
-            && matches!(usable.kind, Kind::AttackAction | Kind::Weapon)
+            && (matches!(usable.kind, Kind::AttackAction | Kind::Weapon)
+                || usable.activity.tags.has(Trait::Attack))
             && act.payment != Payment::Nothing
             && self.combat.whose_turn() == Some(who)
         {
@@ -152,12 +166,12 @@ impl<H: Host> Play<'_, H> {
             return;
         }
         let irregular = self.combat.irregularity(who, usable);
+        for (done, _) in self.combat.counts_as(who, usable) {
+            self.combat.note_done(who, *done);
+        }
         let first_use = usable.first_use().filter(|_| !act.targets.is_empty());
         let times = [usable.time].into_iter().chain(first_use);
         self.combat[who].taken |= times.filter(|time| *time != Time::Free).collect();
-        for (done, _) in self.combat.casting(who, usable) {
-            self.combat.note_done(who, *done);
-        }
         irregular.into_iter().for_each(|why| self.tell(Event::Irregular { actor: who, why }));
     }
 }

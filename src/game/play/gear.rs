@@ -3,7 +3,7 @@
 use super::stage::Stage;
 use crate::combat::{Id, SheetChange};
 use crate::game::Result;
-use crate::rules::{MagicItem, Refusal};
+use crate::rules::{MagicItem, Quality, Refusal};
 
 impl Stage<'_> {
     pub(super) fn change_sheets(&mut self) -> Result<()> {
@@ -36,7 +36,11 @@ impl Stage<'_> {
                 }
             }
             SheetChange::Stripped => {
-                for (own, item) in sheet.items().filter(|(_, item)| item.is_magic()) {
+                // A manual that has been read stands for what it has taught.
+                let is_carried = |item: MagicItem| {
+                    item.is_magic() && item.entry.effect.iter().all(|it| !it.is(Quality::Mundane))
+                };
+                for (own, item) in sheet.items().filter(|(_, item)| is_carried(*item)) {
                     self.sheet_mut(who)?.drop_named(&format!("item {} {item}", own.count))?;
                     self.say(format!("{item} is gone."));
                 }

@@ -31,7 +31,9 @@ pub(super) fn find_all(book: &'static Book, items: &mut [SourceItem]) {
         needed.retain(|word| !LOOSE_WORDS.contains(&word.as_str()));
         needed
     };
-    let entries = Vec::from_iter(book.items().iter().map(|entry| (needed(&entry.name), entry)));
+    // Plain gear stays in the pack, where no shot or throw is counted unasked.
+    let magic = book.items().iter().filter(|entry| MagicItem { entry, base: None }.is_magic());
+    let entries = Vec::from_iter(magic.map(|entry| (needed(&entry.name), entry)));
     let find = |name: &str, base: Option<&str>| {
         let plain = name.to_lowercase().replace('’', "'");
         let name = OTHER_WORDS.iter().fold(plain, |name, (other, ours)| name.replace(other, ours));

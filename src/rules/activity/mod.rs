@@ -138,6 +138,8 @@ pub(crate) struct Again {
     pub activity: Option<Box<Activity>>,
     /// Whether the casting itself does nothing, so that one at a target is its first use as well.
     pub is_only_use: bool,
+    /// Whether no dispelling at its caster ends it, whatever that does to what it has put on.
+    pub is_firm: bool,
 }
 
 /// Moments that an activity answers, if the test holds.

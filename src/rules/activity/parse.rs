@@ -41,6 +41,12 @@ impl Reader {
         if let Some(Again { activity: Some(again), .. }) = &mut activity.again {
             again.longer.clone_from(&activity.longer);
         }
+        if let Some(Again { activity: Some(_), is_only_use: true, .. }) = activity.again
+            && activity.steps.is_empty()
+        {
+            let hint = "its steps are the first use too, so write them outside the braces";
+            return Err(Refusal::Part("again … only".to_owned(), hint));
+        }
         activity.reads = self.reads;
         (self.reads, self.save_around) = (self.reads.and(outer.0), outer.1);
         Ok(activity)
@@ -150,9 +156,11 @@ impl Reader {
             ("again", _) => {
                 let Part { head, block, .. } = Part::read(rest)?;
                 let other = block.map(|block| self.activity(block).map(Box::new)).transpose()?;
+                let firm = head.strip_suffix(" with no dispelling");
+                let (head, is_firm) = (firm.unwrap_or(head), firm.is_some());
                 let only = head.strip_suffix(" only");
                 let (time, is_only_use) = (only.unwrap_or(head).parse()?, only.is_some());
-                activity.again = Some(Again { time, activity: other, is_only_use });
+                activity.again = Some(Again { time, activity: other, is_only_use, is_firm });
             }
             ("use", _) => activity.routines.push(routine(rest)?),
             _ => return Ok(false),

@@ -53,7 +53,7 @@ pub(crate) struct Effect {
     pub named: Option<Name>,
     /// What it does, in place of the words made from its parts.
     pub told: Option<Wording>,
-    /// What must be true of an act for its seal to stop that, or for it to need no components.
+    /// The acts that its seal stops or that need no components, or the weapons that it can be for.
     pub scope: Requirement,
     /// The `amount` that it starts with, and ends without.
     pub charges: Option<Formula>,

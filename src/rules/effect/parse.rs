@@ -73,7 +73,10 @@ impl Reader {
             "regenerate" if split_change(text).0.is_none() => self.regeneration(text, effect)?,
             _ if let Some((quality, test)) = text.split_once(" if ")
                 && (first == "sealed"
-                    || Quality::lookup(quality) == Some(Quality::NoComponents)) =>
+                    || matches!(
+                        Quality::lookup(quality),
+                        Some(Quality::NoComponents | Quality::OneWeapon)
+                    )) =>
             {
                 effect.add_words(&words(quality))?;
                 effect.scope = Requirement::read(test, true, self)?;
