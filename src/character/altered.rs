@@ -1,7 +1,7 @@
 //! Ability scores and the proficiency bonus, as items and effects change them.
 
 use super::stat::Breakdown;
-use super::{Ability, Character, Grant, KeptEffect};
+use super::{Ability, Character, Grant};
 use crate::character::build::items;
 use crate::combat::Locals;
 use crate::engine::NoNames;
@@ -16,27 +16,33 @@ struct Source<'c> {
     name: &'c str,
     effect: &'c Effect,
     locals: Locals,
+    is_item: bool,
 }
 
 impl Source<'static> {
     fn of(grant: &Grant, effect: &'static Effect) -> Self {
         let locals = Locals { class_level: grant.level as i16, ..Locals::default() };
         let locals = if grant.item.is_some() { locals.made_magical() } else { locals };
-        Self { name: grant.name, effect, locals }
+        Self { name: grant.name, effect, locals, is_item: grant.item.is_some() }
     }
 }
 
 /// Those of the sources that are not magic which an effect on the sheet suppresses.
 fn working<'s>(sheet: &Character, mut sources: Vec<Source<'s>>) -> Vec<Source<'s>> {
-    let mut on = sheet.state.effects.iter().filter(|effect| effect.on);
-    let suppresses = |on: &KeptEffect| {
-        let effect = on.cause.as_ref().map(|cause| cause.does).or(on.own.as_ref());
-        let effect = effect.or_else(|| Some(sheet.book().switch(on.title())?.effect));
-        effect.is_some_and(|effect| effect.is(Quality::SuppressesMagic))
+    let is_on = |quality| {
+        sheet.state.effects.iter().filter(|on| on.on).any(|on| {
+            let effect = on.cause.as_ref().map(|cause| cause.does).or(on.own.as_ref());
+            let effect = effect.or_else(|| Some(sheet.book().switch(on.title())?.effect));
+            effect.is_some_and(|effect| effect.is(quality))
+        })
     };
-    if sources.iter().any(|it| it.locals.is_magical()) && on.any(suppresses) {
-        sources.retain(|it| !it.locals.is_magical() || it.effect.is(Quality::Mundane));
-    }
+    sources.retain(|it| {
+        !it.effect.kinds.has(TargetKind::Score)
+            && !it.effect.kinds.has(TargetKind::ProficiencyBonus)
+            || it.effect.is(Quality::Mundane)
+            || !(it.locals.is_magical() && is_on(Quality::SuppressesMagic)
+                || it.is_item && is_on(Quality::SuppressesItems))
+    });
     sources
 }
 
@@ -137,7 +143,7 @@ fn passing_sources(sheet: &Character) -> Vec<Source<'_>> {
                 || !sources.iter().any(|it| key(it.name) == key(name) && it.effect == *effect)
         };
         let (effect, locals) = (effect.filter(is_first), locals.unwrap_or_default());
-        sources.extend(effect.map(|effect| Source { name, effect, locals }));
+        sources.extend(effect.map(|effect| Source { name, effect, locals, is_item: false }));
     }
     working(sheet, sources)
 }

@@ -165,6 +165,7 @@ impl Act {
             spell: usable.spell_time(),
             weapon: usable.weapon,
             foe_slot: usable.locals.slot,
+            foe_amount: usable.locals.amount.clamp(0, i16::MAX.into()) as i16,
             is_independent: usable.activity.is_independent,
             ..Context::of(self.actor)
         };

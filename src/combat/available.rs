@@ -13,7 +13,8 @@ impl Combat {
                 let granted = Usable::new(*name, Kind::Granted, activity, locals);
                 let locals = if granted.kind == Kind::Spell { granted.locals } else { locals };
                 let tags = granted.tags | self.school_behind(who, active, activity);
-                visit(&Usable { granted_by: Some(place as u8), locals, tags, ..granted });
+                let granted = Usable { granted_by: Some(place as u8), locals, tags, ..granted };
+                visit(&granted.as_magical_as_written());
             }
             if active.effect.is(Quality::SpellIsUp) {
                 self.again(who, active.name, active.locals).iter().for_each(&mut visit);
@@ -88,7 +89,7 @@ impl Combat {
         let again = first.activity.again.as_ref()?;
         let activity = again.activity.as_deref().unwrap_or(first.activity);
         let tags = first.tags.without(Trait::Area) | activity.tags;
-        Some(Usable {
+        let again = Usable {
             kind: Kind::Again,
             activity,
             is_personal: activity.is_personal,
@@ -100,7 +101,8 @@ impl Combat {
             locals,
             tags,
             ..first
-        })
+        };
+        Some(again.as_magical_as_written())
     }
 
     /// A spell of the book that is none of a character's own, as it would cast that.

@@ -78,7 +78,10 @@ pub(crate) struct Derived {
     pub(super) has_defences: bool,
     pub(super) ignores_anything: bool,
     pub(super) is_magic_suppressed: bool,
+    pub(super) are_items_suppressed: bool,
     pub(super) lacks_features: bool,
+    /// The conditions that an effect holds off, with all that hangs on them.
+    pub(super) suppressed: Set<Condition>,
     /// Whether an effect on another may have it as its source or go by its turns.
     pub(super) reaches_others: bool,
 }
@@ -228,11 +231,16 @@ impl Combatant {
         self.effects.iter().any(|one| one.is_called(name))
     }
 
-    /// The timers of its effects and of its concentration.
+    /// The timers of its effects and of its concentration, as far as time passes for it.
     #[inline]
     pub(super) fn timers(&mut self) -> impl Iterator<Item = &mut Timer> {
         let held = self.concentration.iter_mut().map(|held| &mut held.timer);
-        self.effects.iter_mut().map(|effect| &mut effect.timer).chain(held).flatten()
+        let is_stopped = self.derived.qualities.has(Quality::StopsTime);
+        let running = self
+            .effects
+            .iter_mut()
+            .filter(move |one| !is_stopped || one.effect.is(Quality::StopsTime));
+        running.map(|effect| &mut effect.timer).chain(held).flatten()
     }
 
     /// The type that magic takes it for, if an effect hides its own.
@@ -247,6 +255,19 @@ impl Combatant {
         let has_one = self.derived.qualities.has(Quality::ShapeWithHitPoints);
         has_one
             .then(|| self.effects.iter().find(|one| one.effect.is(Quality::ShapeWithHitPoints)))?
+    }
+
+    /// Works out what its effects hold off, which all else that is derived depends on.
+    #[inline]
+    fn note_suppression(&mut self) {
+        let effects = || self.effects.iter().map(|one| one.effect);
+        let qualities = effects().fold(Set::default(), |all, effect| all | effect.qualities);
+        let derived = &mut self.derived;
+        derived.suppressed = effects().fold(Set::default(), |all, effect| all | effect.suppresses);
+        derived.is_magic_suppressed = qualities.has(Quality::SuppressesMagic);
+        derived.are_items_suppressed =
+            derived.is_magic_suppressed || qualities.has(Quality::SuppressesItems);
+        derived.lacks_features = qualities.has(Quality::NoFeatures);
     }
 
     fn changing(&self) -> impl Eq + Hash {
@@ -328,10 +349,7 @@ impl Combat {
 
     /// Works out anew what follows from its effects and its health. Whoever changes those calls it.
     pub(crate) fn refresh(&mut self, who: Id) {
-        (self[who].derived.is_magic_suppressed, self[who].derived.lacks_features) = {
-            let has = |quality| self[who].effects.iter().any(|one| one.effect.is(quality));
-            (has(Quality::SuppressesMagic), has(Quality::NoFeatures))
-        };
+        self[who].note_suppression();
         let one = &self[who];
         let shape = one
             .effects

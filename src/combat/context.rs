@@ -36,6 +36,8 @@ pub(crate) struct Context {
     pub(super) short_by: i16,
     /// The level of the spell that is being answered.
     pub(super) foe_slot: u8,
+    /// The `amount` of the act that is being answered.
+    pub(super) foe_amount: i16,
     /// Whether damage has its dice doubled.
     pub(super) doubles: bool,
     pub(super) is_behind_save: bool,
@@ -67,6 +69,7 @@ impl Context {
             damage_by_type: [0; DamageType::ALL.len()],
             short_by: 0,
             foe_slot: 0,
+            foe_amount: 0,
             doubles: false,
             is_behind_save: false,
             is_independent: false,
@@ -139,6 +142,7 @@ impl Combat {
             Variable::WeaponModifier => context.weapon_modifier.into(),
             Variable::Damage => context.damage,
             Variable::FoeSlot => context.foe_slot.into(),
+            Variable::FoeAmount => context.foe_amount.into(),
             Variable::Tally => self.quantity(Quantity::Left, name!(TALLY), context.actor),
             Variable::Own(quantity, name) => self.quantity(quantity, name, context.actor),
             Variable::Targets(quantity, name) => self.quantity(quantity, name, target),

@@ -175,6 +175,7 @@ pub(crate) enum Owed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Irregularity {
     OutOfTurn,
+    LegendaryInOwnTurn,
     SecondReaction,
     SecondBonusAction,
     /// It can do this only once a turn.

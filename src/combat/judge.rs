@@ -99,6 +99,7 @@ impl Combat {
                 let weapon = bond.and_then(|bond| bond.locals.weapon);
                 return weapon.is_none_or(|weapon| context.facts.is_named(weapon));
             }
+            (Test::State(State::Cast), _) => return context.facts.spell.is_some(),
             (Test::By(name), _) => return context.facts.is_named(*name),
             (Test::State(State::ByChoice), _) => {
                 return context.locals.choice.is_some_and(|spell| context.facts.is_named(spell));

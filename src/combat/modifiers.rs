@@ -75,7 +75,7 @@ impl Combat {
     pub(super) fn each_effect(&self, who: Id, mut visit: impl FnMut(Bound<'_>)) {
         let (one, profile) = (&self[who], self.profile(who));
         let is_dormant = |Passive { name, effect, .. }: &Passive| {
-            one.derived.is_magic_suppressed
+            one.derived.are_items_suppressed
                 && profile.items.contains(name)
                 && !effect.is(Quality::Mundane)
                 || self.is_locked(who, *name)
@@ -133,11 +133,17 @@ impl Combat {
     /// Whether another effect on `who` keeps it from working.
     #[inline]
     pub(super) fn is_dormant(&self, who: Id, active: &ActiveEffect) -> bool {
-        self[who].derived.is_magic_suppressed
+        let derived = &self[who].derived;
+        let is_suppressed = || {
+            derived.is_magic_suppressed && active.locals.is_magical()
+                || self.own_profile(who).items.contains(&active.name)
+        };
+        derived.are_items_suppressed
             && !active.effect.is(Quality::SuppressesMagic)
             && !active.effect.is(Quality::Mundane)
-            && (active.locals.is_magical() || self.own_profile(who).items.contains(&active.name))
+            && is_suppressed()
             || self.is_locked(who, active.name)
+            || active.effect.conditions.first().is_some_and(|it| derived.suppressed.has(*it))
             || active.effect.is(Quality::Disease) && self.suppresses_diseases(who)
     }
 

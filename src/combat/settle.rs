@@ -22,9 +22,7 @@ impl Combat {
         {
             return Err(Fault::Down);
         }
-        if self[act.actor].derived.qualities.has(Quality::NoAttacks)
-            && (act.usable.kind == Kind::AttackAction || activity.attacks())
-        {
+        if self[act.actor].derived.qualities.has(Quality::NoAttacks) && act.usable.is_attack() {
             return Err(Fault::CannotAttack);
         }
         if self[act.actor].derived.qualities.has(Quality::NoHarm) && activity.harms {

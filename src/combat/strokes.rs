@@ -21,19 +21,14 @@ impl Combat {
         let (act, mut strokes, mut next) = (self.settled(act)?, Strokes::new(), 0);
         let targets = act.targets.len();
         self.push_strokes(act, 0, &mut next, worth, &mut strokes);
-        let has_area = || {
-            strokes.iter().any(|stroke| {
-                stroke.act.targets.len() > 1 && !stroke.act.usable.activity.steps.is_empty()
-            })
+        let reaches_all = |Stroke { act, is_part, .. }: &Stroke| {
+            let activity = act.usable.activity;
+            !activity.steps.is_empty()
+                && act.targets.len() > 1
+                && (!is_part || act.targets.len() == targets)
         };
-        if next > 0 && next < targets && !has_area() {
+        if next > 0 && next < targets && !strokes.iter().any(reaches_all) {
             return Err(Fault::TooManyTargets { most: next });
-        }
-        let parts =
-            || strokes.iter().filter(|stroke| stroke.is_part && stroke.act.usable.activity.harms);
-        let most = parts().map(|stroke| stroke.act.targets.len()).max().unwrap_or(targets);
-        if next == 0 && most < targets && strokes[0].act.usable.activity.steps.is_empty() {
-            return Err(Fault::TooManyTargets { most });
         }
         Ok(strokes)
     }
@@ -82,7 +77,9 @@ impl Combat {
             if !usable.activity.harms {
                 part.targets = SmallVec::from_slice(&[act.actor]);
             } else if matches!(usable.activity.reach, Reach::UpTo(_)) {
-                part.targets.truncate(self.most_targets(&part));
+                let turns = *next..*next + self.most_targets(&part).min(act.targets.len());
+                *next = turns.end;
+                part.targets = turns.filter_map(|turn| in_turn(&act.targets, turn)).collect();
             }
             // What needs a hit follows it up on the same target.
             *next = next.saturating_sub(usize::from(needs_hit));

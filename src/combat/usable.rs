@@ -249,6 +249,26 @@ impl Usable {
         (again.is_only_use || again.time == Time::Free).then_some(again.time)
     }
 
+    /// Whether it rolls to hit, or counts as if it did.
+    #[inline]
+    pub(crate) fn is_attack(&self) -> bool {
+        self.kind == Kind::AttackAction
+            || self.activity.tags.has(Trait::Attack)
+            || self.activity.attacks()
+    }
+
+    /// Without the magic of the spell or the effect behind it, if its activity has none.
+    pub(super) fn as_magical_as_written(self) -> Self {
+        match self.activity.is_mundane {
+            true => Self {
+                tags: self.activity.tags,
+                locals: Locals { magic: Magic::None, ..self.locals },
+                ..self
+            },
+            false => self,
+        }
+    }
+
     /// Whether it is damage that joins a hit.
     pub(crate) fn is_rider(&self) -> bool {
         self.bare.map_or(self.activity.is_rider(), |roll| roll.kind == RollKind::Rider)

@@ -189,9 +189,7 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
         {
             return false;
         }
-        if one.derived.qualities.has(Quality::NoAttacks)
-            && (usable.kind == Kind::AttackAction || usable.activity.attacks())
-        {
+        if one.derived.qualities.has(Quality::NoAttacks) && usable.is_attack() {
             return false;
         }
         if own.follows_attack

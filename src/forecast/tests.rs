@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::bout::{Bout, Decision, Witness};
 use super::dice::FightDice;
 use super::{Aim, Job, Spend};
-use crate::combat::{Combat, Cost, Id, Kind, Side};
+use crate::combat::{Combat, Cost, Id, Kind, Nature};
 use crate::encounter::Status;
 use crate::engine::{Random, Rng};
 use crate::game::{Game, Joiner, Sides};
@@ -160,7 +160,9 @@ impl Witness for IdleTurns {
                 && usable.activity.any_step(|step| matches!(step, Step::Damage { .. }))
         });
         self.0 += usize::from(
-            combat[who].side == Side::Foes && combat[who].can_take(Time::Action) && could_wound,
+            combat.profile(who).nature == Nature::Monster
+                && combat[who].can_take(Time::Action)
+                && could_wound,
         );
     }
 }

@@ -113,6 +113,9 @@ impl Describer<'_> {
                     self.own.name()
                 )
             }
+            Consequence::End(Removal::Since(name)) => {
+                format!("ends {} and every later effect", spaced(*name))
+            }
             Consequence::Kill => target.does("die"),
             Consequence::Fall => target.does("drop to 0 HP"),
             Consequence::Stabilise => target.does("are stable"),

@@ -328,6 +328,7 @@ fn irregular(why: Irregularity) -> String {
         Irregularity::SecondReaction => "has no reaction left".into(),
         Irregularity::Twice(name) => format!("can use {name} only once a turn"),
         Irregularity::SecondBonusAction => "has no bonus action left".into(),
+        Irregularity::LegendaryInOwnTurn => "takes no legendary action in its own turn".into(),
         Irregularity::SecondSlot => "can spend only one slot on a spell in a turn".into(),
         Irregularity::BesideBonusSpell => {
             "can cast only a cantrip of one action beside a bonus action spell".into()

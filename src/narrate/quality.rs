@@ -22,6 +22,8 @@ impl Describer<'_> {
                 "nothing passes in or out but to and from others in that state".into()
             }
             Quality::SuppressesMagic => "spells and magic items on it do nothing".into(),
+            Quality::SuppressesItems => "its magic items do nothing".into(),
+            Quality::StopsTime => "no time passes for what is on it".into(),
             Quality::Masked => format!("magic takes it for {}", self.chosen("type")),
             Quality::Shift => "a change of shape".into(),
             Quality::Unattended => "that spell takes no concentration".into(),

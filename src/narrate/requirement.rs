@@ -159,6 +159,7 @@ impl Describer<'_> {
             OwnMaxHp => format!("{own} HP maximum"),
             Tally => "the count for this turn".into(),
             FoeSlot => "that spell's level".into(),
+            FoeAmount => "the number of that action".into(),
             Rating => format!("{its} CR"),
             FormRating => "the form's CR".into(),
             FormHp => "the form's HP".into(),
@@ -269,6 +270,7 @@ impl Describer<'_> {
             Test::State(State::KnownChoice) => {
                 return Claim::That(format!("the chosen spell is one of {} own", self.own.whose()));
             }
+            Test::State(State::Cast) => return Claim::Roll("by a spell".into()),
             Test::State(State::ThisItem) => return Claim::Roll("from this item".into()),
             Test::State(State::OwnTurn) => {
                 return Claim::That(format!("it is {} turn", party.whose()));

@@ -29,6 +29,7 @@ pub(crate) enum Variable {
     ShortBy,
     Tally,
     FoeSlot,
+    FoeAmount,
     Hp,
     MaxHp,
     TemporaryHp,
@@ -84,7 +85,7 @@ impl Quantity {
 }
 
 impl Variable {
-    pub(crate) const WORDS: [(&str, Self); 33] = [
+    pub(crate) const WORDS: [(&str, Self); 34] = [
         ("prof", Self::Proficiency),
         ("level", Self::Level),
         ("tier", Self::Tier),
@@ -100,6 +101,7 @@ impl Variable {
         ("short_by", Self::ShortBy),
         ("tally", Self::Tally),
         ("foe_slot", Self::FoeSlot),
+        ("foe_amount", Self::FoeAmount),
         ("hp", Self::Hp),
         ("max_hp", Self::MaxHp),
         ("temp_hp", Self::TemporaryHp),
@@ -148,6 +150,8 @@ impl Variable {
                     | ShortBy
                     | Tally
                     | FoeSlot
+                    | FoeAmount
+                    | HeldSlot
                     | Rating
                     | FormRating
                     | FormHp

@@ -3,7 +3,9 @@
 use super::input::choices;
 use super::reader::Reader;
 use super::split::words;
-use super::{Condition, CreatureType, DamageType, Formula, Name, Refusal, Size, Tag, Trait};
+use super::{
+    Condition, CreatureType, DamageType, Formula, Name, Refusal, Size, Tag, Trait, Variable,
+};
 
 /// Every one of its groups must hold.
 #[derive(Clone, Debug, Default)]
@@ -92,6 +94,8 @@ choices! {
         CreatureChoice = "creature-choice",
         /// The user has the spell that the player named, other than from an item.
         KnownChoice = "known-choice",
+        /// The roll is for a spell, and not only for a spell attack.
+        Cast = "cast",
         /// The roll is for what the item of this effect casts or does.
         ThisItem = "this-item",
         /// It is its turn, or there are no turns for it.
@@ -136,6 +140,13 @@ impl Requirement {
             .flat_map(|it| &it.tests)
     }
 
+    /// Whether it holds with this choice, if it asks about nothing else.
+    pub(super) fn given(&self, choice: Name) -> Option<bool> {
+        let is_chosen = |test: &Test| matches!(test, Test::Chosen(it) if *it == choice);
+        let is_known = self.tests().all(|test| matches!(test, Test::Chosen(_)));
+        is_known.then(|| self.0.iter().all(|group| group.holds(is_chosen)))
+    }
+
     /// In the test `of_moment`, words about the roll must all be true unless `or` joins them.
     pub(super) fn read(text: &str, of_moment: bool, reader: &mut Reader) -> Result<Self, Refusal> {
         let (text, mut groups) = (text.to_lowercase(), Vec::new());
@@ -160,6 +171,12 @@ impl Requirement {
             if group.tests.is_empty() {
                 return Err(Refusal::Empty("test"));
             }
+            if !of_moment
+                && group.subject == Subject::Target
+                && group.tests.iter().all(Test::counts_own)
+            {
+                group.subject = Subject::Own;
+            }
             if of_moment && !group.is_negated && !phrase.contains(&"or") {
                 let facts = group.tests.extract_if(.., |test| matches!(test, Test::Fact(_)));
                 groups.extend(facts.map(|fact| TestGroup::of(vec![fact])));
@@ -171,6 +188,13 @@ impl Requirement {
 }
 
 impl Test {
+    /// Whether it compares only counters and effects of the user's, and so needs no target.
+    fn counts_own(&self) -> bool {
+        let Self::Compared(formula) = self else { return false };
+        let mut variables = formula.variables().peekable();
+        variables.peek().is_some() && variables.all(|it| matches!(it, Variable::Own(..)))
+    }
+
     fn read(word: &str, reader: &mut Reader) -> Result<Self, Refusal> {
         Ok(if word.starts_with('(') {
             Self::Compared(reader.formula(word)?)

@@ -116,6 +116,7 @@ impl<'e> Wiring<'e> {
             )) => self.wanted.extend(names),
             Step::After(
                 Consequence::Use(name)
+                | Consequence::End(Removal::Since(name))
                 | Consequence::Switch(name)
                 | Consequence::Create(name)
                 | Consequence::Regain { counter: name, .. },

@@ -193,8 +193,12 @@ impl<H: Host> Play<'_, H> {
         self.steps(outcomes.hit, context, blow);
         if blow.terms[start..].iter().any(|term| !term.is_behind_save) {
             if outcomes.shift != 0 {
-                let kind = blow.terms[start].kind;
-                blow.terms.push(Term { kind, ..Term::of(Amount::Flat(outcomes.shift.into())) });
+                let Term { kind, is_labelled, .. } = blow.terms[start];
+                blow.terms.push(Term {
+                    kind,
+                    is_labelled,
+                    ..Term::of(Amount::Flat(outcomes.shift.into()))
+                });
             }
             self.modify_damage(context, blow, start, used);
         }

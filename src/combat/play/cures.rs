@@ -73,6 +73,12 @@ impl<H: Host> Play<'_, H> {
                 .effect
                 .into_iter()
                 .for_each(|(bearer, this)| self.end_where(bearer, |one| one.is(&this))),
+            Removal::Since(name) => {
+                let effects = &self.combat[target].effects;
+                let later =
+                    Vec::from_iter(effects.iter().skip_while(|it| it.name != *name).copied());
+                self.end_where(target, |one| later.contains(one));
+            }
             Removal::Sleep => self.end_on(target, Ending::Woken),
             Removal::Concentration => self.end_concentration(target),
             Removal::Dispel => self.dispel(target, context),
@@ -139,19 +145,25 @@ impl<H: Host> Play<'_, H> {
         });
     }
 
-    /// A spell above the slot's level takes a check against 10 plus its own.
+    /// A spell above the slot's level takes one check against 10 plus its own, for all its effects.
     fn dispel(&mut self, target: Id, context: &Context) {
+        let casting = |one: &ActiveEffect| (one.locals.spell(), one.source, one.locals.slot);
+        let spells = self.combat[target].effects.iter().filter(|one| one.is_dispellable());
+        // What an ending leaves behind is no part of the spell that is dispelled.
+        let spells = Vec::from_iter(spells.copied());
         let slot = context.locals.slot;
         self.end_where(target, |one| one.is_dispellable() && one.locals.slot <= slot);
-        let spells = self.combat[target]
-            .effects
-            .iter()
-            .filter(|one| one.is_dispellable() && one.is_listed());
-        for spell in Vec::from_iter(spells.copied()) {
-            if self.combat[target].effects.iter().any(|one| one.is(&spell))
-                && self.passes_casting_check(10 + i32::from(spell.locals.slot), context)
+        let mut tried = Vec::new();
+        for spell in spells.iter().filter(|one| one.locals.slot > slot && one.is_listed()) {
+            if !tried.contains(&casting(spell))
+                && self.combat[target].effects.iter().any(|one| one.is(spell))
             {
-                self.end_where(target, |one| (one.name, one.source) == (spell.name, spell.source));
+                tried.push(casting(spell));
+                if self.passes_casting_check(10 + i32::from(spell.locals.slot), context) {
+                    self.end_where(target, |one| {
+                        one.is_dispellable() && casting(one) == casting(spell)
+                    });
+                }
             }
         }
     }

@@ -244,7 +244,10 @@ impl<H: Host> Play<'_, H> {
         let level = (i32::from(was) + levels).clamp(0, Health::FATAL_EXHAUSTION.into()) as u8;
         if level != was && !self.combat.is_dummy(target) {
             if level == Health::FATAL_EXHAUSTION {
-                self.fell(target, true, context);
+                self.slay(target, context);
+                if !self.combat.is_dead(target) {
+                    return;
+                }
             }
             self.combat[target].health.exhaustion = level;
             self.combat.refresh(target);

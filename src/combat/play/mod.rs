@@ -76,6 +76,7 @@ impl<'p, H: Host> Play<'p, H> {
         if stroke.closes {
             self.close(act);
         }
+        self.settle();
     }
 
     #[inline]
@@ -251,7 +252,6 @@ impl<'p, H: Host> Play<'p, H> {
         {
             self.moment(act.actor, Moment::AfterCasting, &act.context(), None);
         }
-        self.settle();
     }
 
     /// Changes a counter, which it does not raise above its maximum.

@@ -2,6 +2,7 @@
 
 use super::Play;
 use super::blow::Blow;
+use super::targets::Barred;
 use crate::combat::term::sum;
 use crate::combat::{
     Act, ActiveEffect, Amount, Ask, Context, Event, Host, Id, Irregularity, Limited, Purpose,
@@ -126,7 +127,7 @@ impl<H: Host> Play<'_, H> {
     pub(super) fn pool(
         &mut self,
         act: &Act,
-        unfit: &[Id],
+        barred: &Barred,
         formula: &Formula,
         steps: &'static [Step],
         context: &Context,
@@ -134,7 +135,7 @@ impl<H: Host> Play<'_, H> {
         let mut left = self.number(formula, context);
         let mut targets = act.targets.clone();
         targets.retain(|target| {
-            !unfit.contains(target)
+            barred.iter().all(|(who, _)| who != target)
                 && self.combat[*target].is_up()
                 && !self.combat.is_dummy(*target)
         });

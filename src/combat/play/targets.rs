@@ -7,7 +7,12 @@ use crate::combat::{
     Act, ActiveEffect, Blocked, Context, Cost, Event, Host, Id, Irregularity, Kind, Offer, Targets,
     Usable,
 };
-use crate::rules::{Consequence, Ending, Moment, Quality, Reach, Step, Subject, Time, Trait, name};
+use crate::rules::{
+    Consequence, Ending, Moment, Quality, Reach, Removal, Step, Subject, Time, Trait, name,
+};
+
+/// The targets that an act does not get to, each with why.
+pub(super) type Barred = SmallVec<[(Id, Blocked); 2]>;
 
 impl<H: Host> Play<'_, H> {
     pub(super) fn reach_targets(&mut self, act: &Act, unfit: &[Id], context: Context) {
@@ -24,22 +29,47 @@ impl<H: Host> Play<'_, H> {
                 self.consequence(own, &context);
             }
         }
+        let barred = &self.barred(act, unfit, &context);
         if let Some(Step::Pool { formula, steps }) =
             steps.iter().find(|step| matches!(step, Step::Pool { .. }))
         {
-            self.pool(act, unfit, formula, steps, &context);
+            self.pool(act, barred, formula, steps, &context);
         }
         if let Reach::Leaps(_) = act.usable.activity.reach {
-            return self.leap(act, unfit, &context);
+            return self.leap(act, barred, &context);
         }
         self.shared = (act.targets.len() > 1).then(SmallVec::new);
         if self.shared.is_some() {
             self.roll_shared_damage(act, &context);
         }
         for (place, &target) in act.targets.iter().enumerate() {
-            self.reach(act, unfit, target, place == 0, &context);
+            self.reach(act, barred, target, place == 0, &context);
         }
         self.shared = None;
+    }
+
+    /// Settled before any step, so that a seal which the act puts on does not stop the act itself.
+    #[inline]
+    fn barred(&self, act: &Act, unfit: &[Id], context: &Context) -> Barred {
+        let bar = |target: Id| match unfit.contains(&target) {
+            true => Some(Blocked::Unfit(act.usable.name)),
+            false => self.seal(act, target, context),
+        };
+        act.targets.iter().filter_map(|target| Some((*target, bar(*target)?))).collect()
+    }
+
+    #[inline]
+    fn seal(&self, act: &Act, target: Id, context: &Context) -> Option<Blocked> {
+        let seal = self.combat.seal_against(target, act, context);
+        seal.filter(|_| !act.usable.activity.passes_seals).map(Blocked::Cancelled)
+    }
+
+    fn end_own_effect(&mut self, act: &Act, context: &Context) {
+        for step in &act.usable.activity.steps {
+            if let Step::After(end @ Consequence::End(Removal::This)) = step {
+                self.consequence(end, context);
+            }
+        }
     }
 
     /// True if the act can leap on from there.
@@ -47,7 +77,7 @@ impl<H: Host> Play<'_, H> {
     fn reach(
         &mut self,
         act: &Act,
-        unfit: &[Id],
+        barred: &Barred,
         target: Id,
         is_first: bool,
         context: &Context,
@@ -81,10 +111,11 @@ impl<H: Host> Play<'_, H> {
             self.tell(Event::Irregular { actor: act.actor, why });
         }
         context.locals.choice = act.choice_for(target).or(context.locals.choice);
-        let reached = match unfit.contains(&target) {
-            true => Err(Blocked::Unfit(act.usable.name)),
-            false => self.reached(act, target, &context),
+        let bar = match act.targets.contains(&target) {
+            true => barred.iter().find(|(who, _)| *who == target).map(|(_, why)| *why),
+            false => self.seal(act, target, &context),
         };
+        let reached = bar.map_or_else(|| self.reached(act, target, &context), Err);
         match reached {
             Ok(other) => {
                 (context.target, context.other) = (Some(other), act.answers.or(Some(other)));
@@ -96,20 +127,25 @@ impl<H: Host> Play<'_, H> {
                 if act.usable.activity.any_step(wounds) || !act.riders().is_empty() {
                     self.tell(Event::Unharmed { target });
                 }
+                // What is thrown at a seal is gone all the same.
+                if matches!(bar, Some(Blocked::Cancelled(_))) {
+                    self.end_own_effect(act, &context);
+                }
                 false
             }
         }
     }
 
     /// Goes to those who are named for as long as the dice match, and then offers to go further.
-    fn leap(&mut self, act: &Act, unfit: &[Id], context: &Context) {
+    fn leap(&mut self, act: &Act, barred: &Barred, context: &Context) {
         let (mut passed, most) = (Targets::new(), self.combat.most_targets(act));
         let (name, kind, time, cost) = (name!("leap"), Kind::Granted, Time::Free, Cost::Free);
         let usable = &Usable { name, kind, time, cost, limit: None, ..act.usable };
         let mut next = act.targets.first().copied();
         while let Some(target) = next {
             passed.push(target);
-            if !self.reach(act, unfit, target, passed.len() == 1, context) || passed.len() >= most {
+            if !self.reach(act, barred, target, passed.len() == 1, context) || passed.len() >= most
+            {
                 return;
             }
             let context = &Context { target: Some(target), other: Some(target), ..*context };
@@ -134,13 +170,6 @@ impl<H: Host> Play<'_, H> {
 
         if self.combat[target].effects.iter().any(is_proof) {
             return Err(Blocked::Proof(name));
-        }
-        if let Some(seal) = self
-            .combat
-            .seal_against(target, act, context)
-            .filter(|_| !act.usable.activity.passes_seals)
-        {
-            return Err(Blocked::Cancelled(seal));
         }
         if act.usable.tags.has(Trait::Teleport)
             && target != act.actor

@@ -159,10 +159,18 @@ impl<H: Host> Play<'_, H> {
                 && usable.activity.moments.is_empty()
                 && usable.activity.attacks()
         };
-        if act.payment != Payment::Full
-            || usable.time == Time::Free && !is_extra()
-            || self.combat.is_legendary(who, usable)
-        {
+        if act.payment != Payment::Full {
+            return;
+        }
+        if self.combat.is_legendary(who, usable) {
+            let why = match self.combat.whose_turn() {
+                _ if self.combat[who].is_incapacitated() => Irregularity::Incapacitated,
+                Some(turn) if turn == who => Irregularity::LegendaryInOwnTurn,
+                _ => return,
+            };
+            return self.tell(Event::Irregular { actor: who, why });
+        }
+        if usable.time == Time::Free && !is_extra() {
             return;
         }
         let irregular = self.combat.irregularity(who, usable);

@@ -256,7 +256,8 @@ impl Players<'_> {
             act.usable.weapon = Some(self.weapon(&act, &particulars.weapon)?);
         }
         if act.targets.is_empty() && usable.activity.harms && usable.first_use().is_none() {
-            act.targets.push(self.scene.nobody(None));
+            let is_help = act.choice.is_some_and(|it| usable.activity.helps_as(it));
+            act.targets.push(if is_help { actor } else { self.scene.nobody(None) });
         }
         let slot = self
             .combat()

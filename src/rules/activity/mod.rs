@@ -201,6 +201,8 @@ pub(crate) struct Activity {
     /// The highest amount that the player can type.
     pub most_amount: Option<Formula>,
     pub passes_seals: bool,
+    /// Whether it is no magic, though a spell lets it be done.
+    pub is_mundane: bool,
     /// Whether its user casts the chosen spell too, with a slot and numbers of its own.
     pub casts_choice: bool,
     /// Whether something else makes its attack, which the user's state does not touch.
@@ -262,6 +264,19 @@ impl Activity {
                 Kill,
             ]))
         .is_empty()
+    }
+
+    /// Whether it does harm with some choices, and none with this one.
+    pub(crate) fn helps_as(&self, choice: Name) -> bool {
+        fn harms(steps: &[Step], choice: Name) -> bool {
+            steps.iter().any(|step| match step {
+                Step::If { test, then, otherwise } if let Some(holds) = test.given(choice) => {
+                    harms(if holds { then } else { otherwise }, choice)
+                }
+                step => step.harms(),
+            })
+        }
+        self.area.is_none() && self.steps.iter().any(Step::harms) && !harms(&self.steps, choice)
     }
 
     /// Whether it cannot be used without a number.

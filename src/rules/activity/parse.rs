@@ -141,6 +141,7 @@ impl Reader {
             ("amount", _) if let Some(most) = rest.strip_prefix("up to ") => {
                 activity.most_amount = Some(self.formula(most)?)
             }
+            ("nonmagical", "") => activity.is_mundane = true,
             ("magical", "") => activity.tags |= Trait::Magical,
             ("teleports", "") => activity.tags |= Trait::Teleport,
             ("teleports", _) if let Some(test) = rest.strip_prefix("if ") => {

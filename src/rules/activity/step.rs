@@ -202,6 +202,8 @@ pub(crate) enum Removal {
     /// Only one of the effects that bring it.
     OneEffect(Vec<Name>),
     This,
+    /// The effect of this name, and all that have been put on after it.
+    Since(Name),
     /// What lasts until its bearer is woken.
     Sleep,
     Concentration,

@@ -137,6 +137,9 @@ impl Reader {
                 (word, level) if word == "spells" => {
                     Removal::Spells((!level.is_empty()).then(|| self.formula(level)).transpose()?)
                 }
+                _ if let Some(name) = rest.strip_prefix("all since ") => {
+                    Removal::Since(Name::lower(name))
+                }
                 _ if let Some(names) = rest.strip_prefix("one of ") => {
                     Removal::OneOf(listed_names(names))
                 }

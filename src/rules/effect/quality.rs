@@ -23,6 +23,10 @@ choices! {
         SealedWithLike = "sealed with its like",
         /// Spells and magic items on its bearer do nothing meanwhile.
         SuppressesMagic = "suppresses magic",
+        /// Only its bearer's magic items do nothing.
+        SuppressesItems = "suppresses items",
+        /// No time passes for the effects on its bearer.
+        StopsTime = "stops time",
         /// To magic, it is of the chosen type.
         Masked = "counts as choice",
         /// A change of shape, which every `shape` is too.
