@@ -155,6 +155,17 @@ impl Act {
         self.choices.as_deref()?.iter().find(|(who, _)| *who == target).map(|(_, choice)| *choice)
     }
 
+    /// Whether the player has named this with `as`, for all targets or for one.
+    pub(super) fn names(&self, name: Name) -> bool {
+        self.choice == Some(name) || !self.targets_of(name).is_empty()
+    }
+
+    /// The targets that have this choice of their own.
+    pub(super) fn targets_of(&self, choice: Name) -> Targets {
+        let choices = self.choices.as_deref().unwrap_or_default().iter();
+        choices.filter(|(_, own)| *own == choice).map(|(who, _)| *who).collect()
+    }
+
     /// What its steps see, before it has a target.
     #[inline]
     pub(crate) fn context(&self) -> Context {

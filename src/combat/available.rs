@@ -1,7 +1,9 @@
 //! All that a creature can do at present: by its profile, and by the effects on it.
 
 use super::{ActiveEffect, Combat, Context, Cost, Id, Kind, Locals, Usable, Weapon};
-use crate::rules::{Activity, Book, Effect, Facts, Name, Quality, Step, Tags, Time, Trait};
+use crate::rules::{
+    Activity, Book, Effect, Facts, Name, Quality, Step, Subject, Tags, Time, Trait,
+};
 
 impl Combat {
     /// Calls `visit` on all that `who` can do: first what its effects let it.
@@ -129,7 +131,7 @@ impl Combat {
         Some(self.weapon_of(who, own).map_or(name, |weapon| weapon.name))
     }
 
-    /// The first attack of a stat block that costs nothing, and of which `tags` are true.
+    /// The first attack of a stat block that costs nothing and is open to it now, and of which `tags` are true.
     pub(super) fn attack_with(&self, who: Id, tags: Tags) -> Option<Usable> {
         let fits = |step: &Step| matches!(step, Step::Attack(attack) if attack.tags.has(tags.without(Trait::Trained)));
         let mut own = self
@@ -137,7 +139,11 @@ impl Combat {
             .usables
             .iter()
             .filter(|own| own.is_weapon() && own.cost == Cost::Free);
-        own.find(|own| own.activity.only.is_empty() && own.activity.any_step(fits)).copied()
+        let is_open = |own: &Usable| {
+            own.activity.only.0.iter().all(|group| group.subject == Subject::Own)
+                && self.holds(&own.activity.only, &Context::of(who))
+        };
+        own.find(|own| is_open(own) && own.activity.any_step(fits)).copied()
     }
 
     /// The weapon of `who`'s that the player has named, or that the roll is with, or else its usual one.

@@ -6,15 +6,20 @@ use crate::rules::{DamageType, Defence, Set};
 
 /// How a creature takes each type of damage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Defences(pub(super) [Set<DamageType>; Defence::ALL.len()]);
+pub(crate) struct Defences {
+    /// Those that it has each defence against.
+    pub(super) types: [Set<DamageType>; Defence::ALL.len()],
+    /// Those that it takes something off, which therefore cannot come off the others.
+    pub(super) apart: Set<DamageType>,
+}
 
 impl Defences {
     /// Damage without a type meets only a defence against every type.
     #[inline]
     pub(crate) fn against(self, kind: Option<DamageType>) -> Set<Defence> {
         let meets = |defence: &Defence| {
-            kind.map_or(self.0[*defence as usize] == Set::all(), |kind| {
-                self.0[*defence as usize].has(kind)
+            kind.map_or(self.types[*defence as usize] == Set::all(), |kind| {
+                self.types[*defence as usize].has(kind)
             })
         };
         Defence::ALL.into_iter().filter(meets).collect()
@@ -26,13 +31,15 @@ impl Defences {
     }
 
     /// Terms of one group are added up before a defence applies. All that meet none are one group.
-    pub(super) fn group_of(self, term: &Term) -> Option<Option<DamageType>> {
-        (!self.against(term.kind).is_empty()).then_some(term.kind)
+    #[inline]
+    pub(crate) fn group_of(self, term: &Term) -> Option<Option<DamageType>> {
+        let is_apart = term.kind.is_some_and(|kind| self.apart.has(kind));
+        (is_apart || !self.against(term.kind).is_empty()).then_some(term.kind)
     }
 
     /// For damage that passes resistance to these types.
     pub(super) fn unresisting(mut self, types: Set<DamageType>) -> Self {
-        self.0[Defence::Resist as usize] = self.0[Defence::Resist as usize] - types;
+        self.types[Defence::Resist as usize] = self.types[Defence::Resist as usize] - types;
         self
     }
 
@@ -41,7 +48,8 @@ impl Defences {
         let met = terms
             .iter()
             .fold(Set::default(), |all, term| all | term.kind.map_or(Set::default(), Set::of));
-        Self(self.0.map(|types| if types == Set::all() { types } else { types & met }))
+        let types = self.types.map(|types| if types == Set::all() { types } else { types & met });
+        Self { types, ..self }
     }
 }
 
@@ -59,7 +67,7 @@ impl Taken {
         if defences.is_empty() {
             return Self { damage: after_save(terms.iter()), absorbed: 0 };
         }
-        let is_defended = |term: &Term| !defences.against(term.kind).is_empty();
+        let is_defended = |term: &Term| defences.group_of(term).is_some();
         let mut taken = Self {
             damage: after_save(terms.iter().filter(|term| !is_defended(term))),
             absorbed: 0,
@@ -93,12 +101,13 @@ impl Taken {
 
 #[inline]
 fn after_save<'t>(terms: impl Iterator<Item = &'t Term>) -> i64 {
-    let mut sums = [0i64; 2];
+    let mut sums = [0i64; 3];
     for term in terms {
-        let own = &mut sums[usize::from(term.is_halved)];
+        let own = &mut sums[if term.is_deducted { 2 } else { usize::from(term.is_halved) }];
         *own = own.saturating_add(sum(std::slice::from_ref(term)));
     }
-    sums[0].max(0).saturating_add(sums[1].max(0) / 2)
+    let [whole, halved, deducted] = sums;
+    whole.max(0).saturating_add(halved.max(0) / 2).saturating_add(deducted).max(0)
 }
 
 /// What is taken of each type, which is at `most` the whole.

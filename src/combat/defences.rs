@@ -43,7 +43,7 @@ impl Combat {
         let mut defences = Defences::default();
         if self[target].derived.has_defences {
             self.each_defence(&about.seen_by(target), |protection, chosen| {
-                let types = &mut defences.0[protection.defence as usize];
+                let types = &mut defences.types[protection.defence as usize];
                 *types |= protection.types;
                 if let Some(Tag::Damage(kind)) = chosen {
                     types.insert(kind);

@@ -143,7 +143,11 @@ impl Combat {
             && !active.effect.is(Quality::Mundane)
             && is_suppressed()
             || self.is_locked(who, active.name)
-            || active.effect.conditions.first().is_some_and(|it| derived.suppressed.has(*it))
+            || active
+                .effect
+                .conditions
+                .first()
+                .is_some_and(|it| derived.suppressed.has(*it) && active.effect.hangs_on(*it))
             || active.effect.is(Quality::Disease) && self.suppresses_diseases(who)
     }
 

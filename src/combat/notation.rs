@@ -86,11 +86,15 @@ pub(crate) fn taken_of(terms: &[Term], defences: Defences) -> Result<Fragment, E
     let mut parts = Vec::new();
     for alike in terms.chunk_by(|one, next| defences.group_of(one) == defences.group_of(next)) {
         let mut portions = Vec::new();
-        for portion in alike.chunk_by(|one, next| one.is_halved == next.is_halved) {
+        let (dealt, deducted) = alike.split_at(alike.partition_point(|term| !term.is_deducted));
+        for portion in dealt.chunk_by(|one, next| one.is_halved == next.is_halved) {
             let sum = sum_of(portion)?.not_negative();
             portions.push((false, if portion[0].is_halved { halved(sum) } else { sum }));
         }
         let (mut sum, met) = (Fragment::sum(portions), defences.against(alike[0].kind));
+        if !deducted.is_empty() {
+            sum = Fragment::sum([(false, sum), (false, sum_of(deducted)?)]).not_negative();
+        }
         if met.has(Defence::Immune) || met.has(Defence::Absorb) {
             sum = sum.applied(Operator::Multiply, 0);
         } else {

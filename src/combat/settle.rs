@@ -22,10 +22,7 @@ impl Combat {
         {
             return Err(Fault::Down);
         }
-        if self[act.actor].derived.qualities.has(Quality::NoAttacks) && act.usable.is_attack() {
-            return Err(Fault::CannotAttack);
-        }
-        if self[act.actor].derived.qualities.has(Quality::NoHarm) && activity.harms {
+        if self.is_kept_from(act.actor, &act.usable) {
             return Err(Fault::CannotAttack);
         }
         act.usable.locals = self.locals_for(&act)?;
@@ -95,6 +92,14 @@ impl Combat {
                 && !(is_own && self.is_dead(who))
     }
 
+    /// Whether it is an attack or a harm that an effect makes impossible.
+    #[inline]
+    pub(crate) fn is_kept_from(&self, who: Id, usable: &Usable) -> bool {
+        let qualities = self[who].derived.qualities;
+        qualities.has(Quality::NoAttacks) && usable.is_attack()
+            || qualities.has(Quality::NoHarm) && usable.activity.harms
+    }
+
     fn needs_no_components(&self, act: &Act) -> bool {
         let mut is_spared = false;
         self.each_effect(act.actor, |bound| {
@@ -158,10 +163,14 @@ impl Combat {
         Ok(locals)
     }
 
-    /// The actions that it chooses among, of which the player may name one.
+    /// The actions that it is made of and their own choices, of which the player may name one.
     pub(crate) fn options(&self, act: &Act) -> impl Iterator<Item = Name> {
         let parts = self.routines(act.actor, &act.usable).iter().flatten();
-        parts.flat_map(|part| part.options.iter().copied())
+        let (who, actions) = (act.actor, parts.flat_map(|part| part.options.iter().copied()));
+        actions.flat_map(move |action| {
+            let own = self.usable(who, action).map_or(&[][..], |it| &it.activity.choices);
+            [action].into_iter().chain(own.iter().copied())
+        })
     }
 
     /// Whether it is a shape, a weapon, an action or a spell that the act lets its player name.
@@ -298,6 +307,12 @@ impl Combat {
         let is_met = match self.weapon_of(act.actor, &act.usable).filter(|_| act.answers.is_none())
         {
             Some(named) => weapons.iter().any(|grip| grip.name == named.name && suits(grip)),
+            None if weapons.is_empty() && act.payment == Payment::Full => {
+                return self
+                    .attack_with(act.actor, strike.tags)
+                    .map(drop)
+                    .ok_or(Fault::CannotAttack);
+            }
             None => weapons.is_empty() || weapons.iter().any(suits),
         };
         if is_met { Ok(()) } else { Err(Fault::UnfitWeapon(strike.tags)) }
@@ -313,9 +328,10 @@ impl Combat {
     #[inline]
     pub(super) fn is_ready_for(&self, act: &Act) -> bool {
         let mut groups = act.usable.demands().flat_map(|only| &only.0);
-        groups.all(|group| {
-            group.subject != Subject::Own || self.group_holds(group, &Context::of(act.actor))
-        })
+        !self.is_kept_from(act.actor, &act.usable)
+            && groups.all(|group| {
+                group.subject != Subject::Own || self.group_holds(group, &Context::of(act.actor))
+            })
     }
 
     /// Whether it is among those whom the act can affect.

@@ -3,7 +3,7 @@
 use super::{Base, Cost, Counter, Kind, Locals, Nature, Profile, Refill, SwitchOption, Usable};
 use crate::rules::{
     Ability, Book, Check, Components, Monster, Name, Proficiency, Rest, RoutinePart, Size,
-    Spellcasting, Step, Switch, Time, Trait,
+    Spellcasting, Step, Switch, Tags, Time, Trait,
 };
 
 impl Profile {
@@ -111,10 +111,9 @@ impl Profile {
         if usable.activity.any_step(is_ranged) && !weapon.is(Trait::Ranged) {
             usable.tags |= Trait::Hurled;
         }
-        if Trait::lookup(manner.trim_end_matches(')')) == Some(Trait::TwoHanded) {
-            usable.tags |= Trait::TwoHanded;
-        }
-        Usable { gripped: (!manner.is_empty()).then(|| Name::lower(stem)), ..usable }
+        let manner = Trait::lookup(manner.trim_end_matches(')'));
+        usable.tags |= Tags::from_iter(manner.filter(|it| *it == Trait::TwoHanded));
+        Usable { gripped: manner.map(|_| Name::lower(stem)), ..usable }
     }
 
     fn casting(&self, group: &Spellcasting) -> Locals {

@@ -27,6 +27,22 @@ impl Combat {
                 && act.targets.len() > 1
                 && (!is_part || act.targets.len() == targets)
         };
+        let is_ready = |stroke: &Stroke| stroke.is_part && self.is_ready_for(&stroke.act);
+        if let [whole, parts @ ..] = &strokes[..]
+            && whole.act.usable.kind == Kind::AttackAction
+            && whole.act.payment == Payment::Full
+            && !parts.is_empty()
+            && !parts.iter().any(is_ready)
+        {
+            return Err(Fault::CannotAttack);
+        }
+        let is_aimed = strokes.first().is_some_and(|whole| whole.act.choices.is_some());
+        let is_reached =
+            |who: &Id| strokes.iter().any(|it| it.is_part && it.act.targets.contains(who));
+        if is_aimed && strokes.iter().any(|it| it.is_part) {
+            let most = strokes[0].act.targets.iter().filter(|who| is_reached(who)).count();
+            return if most < targets { Err(Fault::TooManyTargets { most }) } else { Ok(strokes) };
+        }
         if next > 0 && next < targets && !strokes.iter().any(reaches_all) {
             return Err(Fault::TooManyTargets { most: next });
         }
@@ -74,12 +90,16 @@ impl Combat {
             let choice = act.choice.filter(|choice| usable.activity.choices.contains(choice));
             let mut part = Act { usable, slot: None, choice, amount: None, ..act.clone() };
             part.usable.locals = self.locals_for(&part).unwrap_or(usable.locals);
+            let own = act.targets_of(usable.name);
+            if !own.is_empty() {
+                (part.targets, part.choices) = (own, None);
+            }
             if !usable.activity.harms {
                 part.targets = SmallVec::from_slice(&[act.actor]);
             } else if matches!(usable.activity.reach, Reach::UpTo(_)) {
-                let turns = *next..*next + self.most_targets(&part).min(act.targets.len());
+                let turns = *next..*next + self.most_targets(&part).min(part.targets.len());
                 *next = turns.end;
-                part.targets = turns.filter_map(|turn| in_turn(&act.targets, turn)).collect();
+                part.targets = turns.filter_map(|turn| in_turn(&part.targets, turn)).collect();
             }
             // What needs a hit follows it up on the same target.
             *next = next.saturating_sub(usize::from(needs_hit));
@@ -99,19 +119,23 @@ impl Combat {
     ) -> Parts {
         let has_choice = routines.len() > 1;
         // An action that the player has named is taken wherever it can be.
-        let offers = |part: &RoutinePart| act.choice.is_some_and(|it| part.options.contains(&it));
+        let offers = |part: &RoutinePart| part.options.iter().any(|it| act.names(*it));
         let is_named = routines.iter().flatten().any(offers);
         let (mut best, mut most) = (SmallVec::new(), f64::NEG_INFINITY);
         for routine in routines.iter().filter(|it| !is_named || it.iter().any(offers)) {
             let (mut parts, mut total) = (Parts::new(), 0.0);
             for part in routine {
                 let target = in_turn(&act.targets, first + parts.len());
+                // Of several that are named, each has its turn.
+                let named = part.options.iter().filter(|it| act.names(**it));
+                let named =
+                    named.min_by_key(|it| parts.iter().filter(|(own, _)| own.name == **it).count());
                 let options =
-                    part.options.iter().filter(|it| !offers(part) || act.choice == Some(**it));
+                    part.options.iter().filter(|it| named.is_none_or(|named| named == *it));
                 let options = options.filter_map(|name| self.usable(act.actor, *name));
                 let has_one_hand = self.profile(act.actor).holds_shield
                     && (has_choice || part.options.len() > 1)
-                    && !offers(part);
+                    && named.is_none();
                 let options = options.filter(|usable| {
                     (act.payment == Payment::Nothing && !has_choice
                         || self.can_pay(act.actor, usable))

@@ -30,6 +30,8 @@ pub(crate) struct Term {
     pub is_rolled_twice: bool,
     pub is_halved: bool,
     pub is_behind_save: bool,
+    /// Whether its target takes it off what a save has left of the others.
+    pub is_deducted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -102,6 +104,7 @@ impl Term {
             pair: Pair::Unasked,
             is_rolled_twice: false,
             is_halved: false,
+            is_deducted: false,
             is_behind_save: false,
         }
     }

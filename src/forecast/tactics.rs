@@ -189,7 +189,7 @@ impl<R: Random, W: Witness> Bout<'_, R, W> {
         {
             return false;
         }
-        if one.derived.qualities.has(Quality::NoAttacks) && usable.is_attack() {
+        if combat.is_kept_from(who, usable) {
             return false;
         }
         if own.follows_attack

@@ -182,7 +182,7 @@ impl Describer<'_> {
                 format!("+{} to {} initiative", self.formula(change), target.whose())
                     .replace("+-", "-")
             }
-            Consequence::Proof => "safe from it for a day".into(),
+            Consequence::Proof(_) => "safe from it for a day".into(),
             Consequence::Then { whom: Subject::Target, steps } => self.branch("then ", steps),
             Consequence::Then { whom, steps } => {
                 let party = self.party(*whom);

@@ -226,7 +226,8 @@ impl Narrator {
     }
 
     fn applied(&mut self, target: Id, name: Name, words: String) {
-        for line in &mut self.lines {
+        let stands = |line: &&mut Line| !matches!(line, Line::Ended { bearers, name: ended } if *ended == name && bearers.contains(&target));
+        for line in self.lines.iter_mut().rev().take_while(stands) {
             if let Line::Applied { targets, name: earlier, words: alike } = line
                 && (*earlier, &*alike) == (name, &words)
             {

@@ -11,6 +11,7 @@ impl Describer<'_> {
         match quality {
             Quality::Usual
             | Quality::Proof
+            | Quality::Independent
             | Quality::Wasting
             | Quality::Mundane
             | Quality::Stacks

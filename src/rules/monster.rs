@@ -86,7 +86,10 @@ impl TryFrom<WrittenMultiattack> for Multiattack {
         let part =
             |name: &String| RoutinePart { options: vec![Name::lower(name)], needs_hit: false };
         Ok(Self(match written {
-            WrittenMultiattack::Text(text) => text.parse()?,
+            WrittenMultiattack::Text(text) => match text.parse::<Activity>()? {
+                all if all.steps.is_empty() && all.choices.is_empty() => all,
+                _ => return Err(Refusal::Part(text, "a multiattack can only `use` other actions")),
+            },
             WrittenMultiattack::Names(names) => Activity {
                 routines: vec![names.iter().map(part).collect()],
                 harms: true,
@@ -109,6 +112,9 @@ pub(crate) struct MonsterAction {
     pub ranged: bool,
     #[serde(default)]
     pub spell: bool,
+    /// Whether its attack is neither a spell's nor a weapon's.
+    #[serde(default)]
+    bolt: bool,
     /// On a hit.
     pub damage: Option<Formula>,
     #[serde(default, deserialize_with = "read::ability")]
@@ -288,8 +294,9 @@ impl MonsterAction {
             (save.unwrap_or_default(), if self.ranged { "ranged" } else { "melee" });
         match self.bonus {
             Some(bonus) => format!(
-                "attack {bonus:+} {range} {} {{ {}; {save} }}",
+                "attack {bonus:+} {range} {} {} {{ {}; {save} }}",
                 word(self.spell, "spell"),
+                word(self.bolt, "bolt"),
                 damage(&self.damage)
             ),
             None => format!("{}; {save}", word(self.spell, "magical")),

@@ -26,6 +26,8 @@ pub(super) struct Place {
 pub(super) struct Group {
     pub kind: Option<DamageType>,
     pub is_behind_save: bool,
+    /// What the target takes off is no part of its attacker's total.
+    pub is_deducted: bool,
     /// The answer that added them.
     pub answer: Option<Name>,
 }

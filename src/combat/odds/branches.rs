@@ -235,9 +235,11 @@ impl<W: Weight> Dice for Branches<'_, '_, W> {
         }
         // Terms that the target takes alike, and that nothing asks about, need only their sum.
         let read = self.reads.types;
-        let is_told_apart =
-            |kind: &DamageType| read.has(*kind) || !ask.defences.against(Some(*kind)).is_empty();
-        let group = |term: &Term| (term.kind.filter(is_told_apart), term.is_halved);
+        let group = |term: &Term| {
+            let is_told_apart =
+                |kind: &DamageType| read.has(*kind) || ask.defences.group_of(term).is_some();
+            (term.kind.filter(is_told_apart), term.is_halved, term.is_deducted)
+        };
         while let Some(first) = terms.iter().position(|term| term.value.is_none()) {
             let own = group(&terms[first]);
             let value = self.fork(|this| {

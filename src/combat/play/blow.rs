@@ -237,18 +237,21 @@ impl<H: Host> Play<'_, H> {
         let mut used = Used::default();
         let mut defences = Defences::default();
         if !about.facts.tags.has(Trait::Unpreventable) {
-            self.modify_incoming(target, &about, terms, &mut used);
-            defences = self.combat.defences(target, &about);
+            let apart = self.modify_incoming(target, &about, terms, &mut used);
+            defences = Defences { apart, ..self.combat.defences(target, &about) };
         }
         if !defences.is_empty() {
             defences = defences.unresisting(self.combat.unresisted(&about)).met_by(terms);
         }
-        if terms.len() > 1 && (!defences.is_empty() || terms.iter().any(|term| term.is_halved)) {
+        if terms.len() > 1
+            && (!defences.is_empty() || terms.iter().any(|term| term.is_halved || term.is_deducted))
+        {
             // They are rolled in the order in which the log adds them up.
             let groups: SmallVec<[_; 4]> =
                 terms.iter().map(|term| defences.group_of(term)).collect();
             terms.sort_by_key(|term| {
-                (groups.iter().position(|group| *group == defences.group_of(term)), term.is_halved)
+                let group = groups.iter().position(|group| *group == defences.group_of(term));
+                (group, term.is_deducted, term.is_halved)
             });
         }
         if blow.asks_for_pair {

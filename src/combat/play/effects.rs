@@ -160,7 +160,13 @@ impl<H: Host> Play<'_, H> {
         mut active: ActiveEffect,
         context: &Context,
     ) -> bool {
-        if self.combat.is_dummy(target) {
+        // A blow that kills leaves no condition on the corpse.
+        let is_too_late = || {
+            context.damage > 0
+                && !active.conditions.is_empty()
+                && self.combat[target].health.is_dead()
+        };
+        if self.combat.is_dummy(target) || is_too_late() {
             return false;
         }
         let chosen = active

@@ -100,7 +100,10 @@ impl<H: Host> Play<'_, H> {
         one.health.temporary = temporary;
         match one.health.hp.saturating_sub(loss) {
             ..=0 if one.health.hp == 0 => {}
-            ..=0 => match self.moment(target, Moment::Dropping, about, None).survives {
+            ..=0 => match self
+                .moment(target, Moment::Dropping, &Context { damage: loss, ..*about }, None)
+                .survives
+            {
                 Some(hp) => {
                     self.combat[target].health.hp = hp.min(self.combat[target].derived.max_hp);
                     self.tell(Event::Survived { target });

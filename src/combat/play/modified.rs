@@ -4,7 +4,7 @@ use super::Play;
 use super::blow::{Blow, is_own};
 use crate::combat::modifiers::Used;
 use crate::combat::{Amount, Combat, Context, Event, Host, Id, Limited, Term, Terms};
-use crate::rules::{Change, DamageType, Tags, TargetKind, Trait};
+use crate::rules::{Change, DamageType, Set, Tags, TargetKind, Trait};
 
 impl<H: Host> Play<'_, H> {
     /// Applies the dealer's effects to the damage from `start` on. Without an attack, only those
@@ -78,6 +78,7 @@ impl<H: Host> Play<'_, H> {
         blow.terms[start..].iter_mut().for_each(|term| term.is_halved |= is_halved);
     }
 
+    /// Returns the types of damage that something is taken off alone.
     #[inline]
     pub(super) fn modify_incoming(
         &self,
@@ -85,9 +86,10 @@ impl<H: Host> Play<'_, H> {
         about: &Context,
         terms: &mut Terms,
         used: &mut Used,
-    ) {
+    ) -> Set<DamageType> {
+        let mut apart = Set::default();
         if !self.combat.is_modified(target, TargetKind::Damage) {
-            return;
+            return apart;
         }
         let incoming =
             Context { facts: about.facts.with(Trait::Incoming), ..about.seen_by(target) };
@@ -106,7 +108,7 @@ impl<H: Host> Play<'_, H> {
                 Change::Zero => terms.retain(|term| !is_meant(term)),
                 Change::Half => terms
                     .iter_mut()
-                    .filter(|term| is_meant(term))
+                    .filter(|term| is_meant(term) && !term.is_deducted)
                     .for_each(|term| term.is_halved = true),
                 change => terms
                     .iter_mut()
@@ -115,12 +117,17 @@ impl<H: Host> Play<'_, H> {
             }
             for term in terms.iter_mut().skip(start) {
                 term.kind = term.kind.or(kind);
+                term.is_deducted = term.is_negative || term.flat().is_some_and(|flat| flat < 0);
+                if term.is_deducted {
+                    apart |= named.damage_types();
+                }
                 if about.facts.tags.has(Trait::Critical) {
                     term.double();
                 }
             }
             used.note(modifier);
         });
+        apart
     }
 }
 

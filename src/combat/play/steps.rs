@@ -210,7 +210,9 @@ impl<H: Host> Play<'_, H> {
             }
             Consequence::Exhaust(levels) => self.exhaust(target, *levels, context),
             Consequence::End(removal) => self.remove(target, removal, context),
-            Consequence::Proof => self.make_proof(target, name, context.source),
+            Consequence::Proof(action) => {
+                self.make_proof(target, action.unwrap_or(name), context.source)
+            }
             Consequence::Then { whom, steps } => {
                 // What an effect grants is its bearer's own act, but the effect has a source.
                 let behind =

@@ -218,11 +218,14 @@ pub(super) fn stage_with(
 
 /// Of an act that is settled again, only the rolls that are new or have come out otherwise.
 fn log(game: &mut Game, played: &Played, again: &Answered) -> Option<crate::store::Entry> {
-    let earlier = again.act.iter().flat_map(|act| &act.outcomes);
+    let mut earlier = Vec::from_iter(again.act.iter().flat_map(|act| &act.outcomes));
     let result = |one: &Outcome| {
         (one.roll.detail.clone(), one.roll.total, one.verdict, one.taken, one.target.clone())
     };
-    let is_new = |one: &&Outcome| !earlier.clone().any(|old| result(old) == result(one));
+    let is_new = |one: &&Outcome| {
+        let place = earlier.iter().position(|old| result(old) == result(one));
+        place.map(|place| earlier.remove(place)).is_none()
+    };
     let outcomes = Vec::from_iter(played.outcomes.iter().filter(is_new).cloned());
     let is_roll = |one: &Outcome| {
         !one.roll.dice.is_empty()

@@ -293,7 +293,9 @@ impl Players<'_> {
         let mut choices = Vec::new();
         for (target, words) in &particulars.choices {
             let named = self.all_named(std::slice::from_ref(target))?;
-            let choice = match act.usable.activity.effects().iter().any(|it| it.takes_form()) {
+            let is_open = act.usable.activity.effects().iter().any(|it| it.takes_form())
+                || self.combat().options(act).next().is_some();
+            let choice = match is_open {
                 true => {
                     self.choice(act, &Particulars { choice: words.clone(), ..Default::default() })?
                 }
@@ -310,8 +312,9 @@ impl Players<'_> {
         let Some(shape) = activity.effects().into_iter().find(|effect| effect.takes_form()) else {
             let (typed, bearer) = (&particulars.choice, act.targets.first().unwrap_or(&act.actor));
             let mut options = self.combat().options(act).filter(|_| activity.choices.is_empty());
-            if let Some(option) = options.find(|option| option.is(typed)) {
-                return Ok(Some(option));
+            let own = particulars.choices.first().filter(|_| typed.is_empty());
+            if let Some(option) = options.find(|it| it.is(own.map_or(typed, |(_, own)| own))) {
+                return Ok(own.is_none().then_some(option));
             }
             let named = Some(Name::lower(typed)).filter(|name| {
                 let is_spell =

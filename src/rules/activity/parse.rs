@@ -37,6 +37,14 @@ impl Reader {
         let is_harm = !activity.routines.is_empty() || activity.steps.iter().any(harms_another);
         activity.harms = harms.unwrap_or(is_harm);
         activity.is_personal = is_own && !activity.harms;
+        let is_spell_attack =
+            |step: &Step| matches!(step, Step::Attack(it) if it.tags.has(Trait::Spell));
+        if activity.steps.iter().any(is_spell_attack)
+            && !activity.is_mundane
+            && !activity.is_independent
+        {
+            activity.tags |= Trait::Magical;
+        }
         activity.longer.sort_by_key(|longer| longer.slot);
         if let Some(Again { activity: Some(again), .. }) = &mut activity.again {
             again.longer.clone_from(&activity.longer);

@@ -147,7 +147,8 @@ pub(crate) enum Consequence {
     Revive(Formula),
     Exhaust(i32),
     End(Removal),
-    Proof,
+    /// Against the action of this name, or else the one that the step is in.
+    Proof(Option<Name>),
     /// More steps, with a blow of their own.
     Then {
         whom: Subject,

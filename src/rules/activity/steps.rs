@@ -163,7 +163,10 @@ impl Reader {
                 Consequence::Slot { level: self.formula(level)?, is_created: word == "create" }
             }
             ("create", _) => Consequence::Create(Name::lower(rest)),
-            ("proof", "") => Consequence::Proof,
+            ("proof", "") => Consequence::Proof(None),
+            ("proof", _) if let Some(action) = rest.strip_prefix("against ") => {
+                Consequence::Proof(Some(Name::lower(action)))
+            }
             ("wake", "") => Consequence::End(Removal::Sleep),
             ("rescue", "") => Consequence::Rescue,
             ("switch", _) => Consequence::Switch(Name::lower(rest)),
@@ -270,7 +273,8 @@ impl Reader {
     fn attack(&mut self, head: &str, hit: &str, miss: &str) -> Result<Attack, Refusal> {
         let (mut bonus, mut tags) = (None, Tags::from(Trait::Attack));
         let (head, edge) = self.edge(head)?;
-        for word in head {
+        let is_bolt = head.contains(&"bolt");
+        for word in head.into_iter().filter(|word| *word != "bolt") {
             match word.starts_with(char::is_alphabetic) {
                 true => tags |= word.parse::<Trait>()?,
                 false => bonus = Some(self.formula(word)?),
@@ -279,7 +283,7 @@ impl Reader {
         tags |= if tags.has(Trait::Ranged) { Trait::Ranged } else { Trait::Melee };
         tags |= match (bonus.is_none() && !tags.has(Trait::Weapon)) || tags.has(Trait::Spell) {
             true => Tags::from(Trait::Spell) | Trait::Magical,
-            false => Trait::Weapon.into(),
+            false => Tags::from_iter((!is_bolt).then_some(Trait::Weapon)),
         };
         let hit = self.steps(hit)?;
         let types: Tags = Step::tags_of(&hit).damage_types().iter().collect();

@@ -162,6 +162,7 @@ impl Effect {
     pub(crate) fn hangs_on(&self, condition: Condition) -> bool {
         self.conditions.first().is_none_or(|first| *first == condition)
             && !self.is(Quality::Swallowed)
+            && !self.is(Quality::Independent)
     }
 
     pub(crate) fn is_shape(&self) -> bool {

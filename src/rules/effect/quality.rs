@@ -88,6 +88,8 @@ choices! {
         Decoys = "decoys",
         /// The extra attack of a light weapon is part of the Attack action.
         LightAttackInAction = "light attack in the action",
+        /// It stands whatever becomes of its conditions.
+        Independent = "even without them",
         Stacks = "stacks",
         /// A second of its name adds its `amount` to the first.
         AddsUp = "adds up",

@@ -90,6 +90,7 @@ impl Recorder<'_> {
         let group_of = |term: &Term| Group {
             kind: term.kind,
             is_behind_save: term.is_behind_save,
+            is_deducted: term.is_deducted,
             answer: term.source.filter(|source| answers.contains(source)),
         };
         for place in 0..terms.len() {
@@ -106,6 +107,7 @@ impl Recorder<'_> {
                     .iter_mut()
                     .filter(|term| term.value.is_none() && group_of(term) == group)
                     .for_each(|term| term.value = Some(0));
+                let total = if group.is_deducted { -total.abs() } else { total };
                 (terms[place].value, take.is_from_table) = (Some(total), true);
             }
         }
