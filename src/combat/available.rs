@@ -2,7 +2,7 @@
 
 use super::{ActiveEffect, Combat, Context, Cost, Id, Kind, Locals, Usable, Weapon};
 use crate::rules::{
-    Activity, Book, Effect, Facts, Name, Quality, Step, Subject, Tags, Time, Trait,
+    Activity, Book, Effect, Facts, HoldRule, Name, Quality, Step, Subject, Tags, Time, Trait,
 };
 
 impl Combat {
@@ -203,8 +203,9 @@ fn held_spell(active: &ActiveEffect, book: &'static Book) -> Option<Usable> {
         held.locals.slot = held.locals.slot.max(locals.amount.clamp(0, 9) as u8);
     }
     if let Some(spell) = &mut held.spell {
-        spell.needs_concentration &= !effect.is(Quality::Unattended);
+        spell.needs_concentration &= !effect.hold_rules.has(HoldRule::Unattended);
     }
-    let is_personal = held.is_personal || effect.is(Quality::BearerOnly);
+    let is_personal = held.is_personal || effect.hold_rules.has(HoldRule::BearerOnly);
+    held.is_already_cast = effect.hold_rules.has(HoldRule::AlreadyCast);
     Some(Usable { time: effect.time.unwrap_or(held.time), cost: Cost::Free, is_personal, ..held })
 }

@@ -3,11 +3,13 @@
 
 mod act;
 mod active;
+mod aim;
 mod available;
 mod combatant;
 mod context;
 mod damage;
 mod defences;
+mod derived;
 mod dice;
 mod event;
 mod forms;
@@ -22,6 +24,7 @@ mod play;
 mod price;
 mod probe;
 mod profile;
+mod routine;
 mod settle;
 mod stat_block;
 mod strokes;

@@ -27,6 +27,8 @@ pub(crate) struct Usable {
     pub spell: Option<SpellTime>,
     /// Whether its user is its only target.
     pub is_personal: bool,
+    /// Whether it is a spell that only takes effect now.
+    pub is_already_cast: bool,
     /// What its spell did as it was cast, if this is a later use.
     pub casting: Option<&'static Activity>,
     /// What its targets must pass, beside what its activity asks.
@@ -127,6 +129,7 @@ impl Usable {
             legendary: activity.legendary as u8,
             spell: None,
             is_personal: activity.is_personal,
+            is_already_cast: false,
             casting: None,
             only: None,
             item: None,
@@ -247,6 +250,12 @@ impl Usable {
     pub(crate) fn first_use(&self) -> Option<Time> {
         let again = self.activity.again.as_ref().filter(|_| self.kind == Kind::Spell)?;
         (again.is_only_use || again.time == Time::Free).then_some(again.time)
+    }
+
+    /// Whether doing it is the casting of a spell.
+    #[inline]
+    pub(super) fn is_casting(&self) -> bool {
+        self.kind == Kind::Spell && !self.is_already_cast
     }
 
     /// Whether it rolls to hit, or counts as if it did.

@@ -1,5 +1,6 @@
 //! Effects in words.
 
+use super::quality::{hold_rule, shape_rule};
 use super::{Describer, Party, duration, either, factored, listed, spaced};
 use crate::combat::{ActiveEffect, Combat, Id};
 use crate::engine::NoNames;
@@ -63,10 +64,9 @@ impl Describer<'_> {
         });
         let suppressed =
             effect.suppresses.iter().map(|it| format!("being {it} counts for nothing"));
-        let qualities = qualities
-            .chain(effect.shape_rules.iter().map(|it| super::quality::shape_rule(it).to_owned()))
-            .chain(provisos)
-            .chain(suppressed);
+        let rules = effect.shape_rules.iter().map(shape_rule);
+        let rules = rules.chain(effect.hold_rules.iter().map(hold_rule)).map(str::to_owned);
+        let qualities = qualities.chain(rules).chain(provisos).chain(suppressed);
         // The save that ends it is told among its endings.
         let is_ending = |steps: &[Step]| {
             effect.endings.events.has(Ending::Save)

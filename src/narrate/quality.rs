@@ -2,7 +2,7 @@
 
 use super::requirement::with_article;
 use super::{Describer, Party};
-use crate::rules::{Duration, Effect, Quality, ShapeRule};
+use crate::rules::{Duration, Effect, HoldRule, Quality, ShapeRule};
 
 impl Describer<'_> {
     /// Nothing for one that only says how the effect is kept.
@@ -27,7 +27,6 @@ impl Describer<'_> {
             Quality::StopsTime => "no time passes for what is on it".into(),
             Quality::Masked => format!("magic takes it for {}", self.chosen("type")),
             Quality::Shift => "a change of shape".into(),
-            Quality::Unattended => "that spell takes no concentration".into(),
             Quality::WearsWeapon => "the weapon is ruined at -5".into(),
             Quality::WearsArmour => "the armour is ruined at AC 10".into(),
             Quality::WearsShield => "the shield is ruined at +0".into(),
@@ -43,7 +42,6 @@ impl Describer<'_> {
             Quality::Away => "out of the fight".into(),
             Quality::JoinsFoes => "on the side of the foes".into(),
             Quality::InBody => "the HP of the marked one".into(),
-            Quality::BearerOnly => "that spell can have no other target".into(),
             Quality::Shape if effect.is(Quality::InBody) => "the numbers of the marked one".into(),
             Quality::NoHarm => "no harming anyone".into(),
             Quality::ReactionEachTurn => "a reaction in every turn".into(),
@@ -103,5 +101,13 @@ pub(super) fn shape_rule(rule: ShapeRule) -> &'static str {
         ShapeRule::LendsNoSpellcasting => "none of that shape's spells with slots",
         ShapeRule::LendsNoFeatures => "none of that shape's class features",
         ShapeRule::KeepsWounds => "no more HP than were left before it",
+    }
+}
+
+pub(super) fn hold_rule(rule: HoldRule) -> &'static str {
+    match rule {
+        HoldRule::Unattended => "that spell takes no concentration",
+        HoldRule::BearerOnly => "that spell can have no other target",
+        HoldRule::AlreadyCast => "",
     }
 }

@@ -51,8 +51,8 @@ pub(crate) use class::Class;
 pub(crate) use content::Mistake;
 pub(crate) use damage_label::DamageLabel;
 pub(crate) use effect::{
-    Change, Clause, Defence, Duration, Effect, Ending, Protection, Quality, ShapeRule, Target,
-    changed_score, rounds_after,
+    Change, Clause, Defence, Duration, Effect, Ending, HoldRule, Protection, Quality, ShapeRule,
+    Target, changed_score, rounds_after,
 };
 pub use error::CharacterError;
 pub(crate) use error::Refusal;

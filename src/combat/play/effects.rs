@@ -1,4 +1,4 @@
-//! Puts effects on and takes them off, with all that follows: conditions, concentration, time.
+//! Puts effects on and takes them off, with all that follows: conditions, hit points, time.
 
 use std::sync::LazyLock;
 
@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::Play;
 use crate::combat::context::TALLY;
 use crate::combat::{
-    Act, ActiveEffect, Blocked, Combat, Concentration, Context, Event, Fault, Host, Id, Magic,
-    SpellTime, SwitchOption, Timer,
+    Act, ActiveEffect, Blocked, Combat, Context, Event, Fault, Host, Id, Magic, SpellTime,
+    SwitchOption, Timer,
 };
 use crate::rules::{
     Condition, Duration, Effect, Ending, Moment, Name, Number, Quality, Set, ShapeRule, Tags,
@@ -322,46 +322,6 @@ impl<H: Host> Play<'_, H> {
                 .filter(|trigger| trigger.moments.has(Moment::End))
                 .for_each(|trigger| self.trigger_of(bearer, effect, trigger, &about));
         }
-    }
-
-    pub(super) fn begin_concentration(&mut self, who: Id, spell: SpellTime) {
-        self.end_concentration(who);
-        self.loosened.retain(|other| *other != who);
-        let timer =
-            spell.rounds.and_then(|rounds| self.combat.timer(Duration::Rounds(rounds), who, who));
-        self.combat.restore_concentration(who, Concentration { spell: spell.name, timer });
-    }
-
-    #[inline]
-    pub(crate) fn end_concentration(&mut self, who: Id) {
-        if let Some(held) = self.combat[who].concentration.take() {
-            self.tell(Event::LostConcentration { who, spell: held.spell });
-        }
-        self.end_where(who, |one| one.needs_concentration && one.source.is_none());
-        self.end_from(who, |one| one.needs_concentration);
-    }
-
-    /// Ends each spell that nothing hangs on any longer. Whatever is done to a combat ends with this.
-    #[inline]
-    pub(crate) fn settle(&mut self) {
-        while self.depth == 0
-            && let Some(who) = self.loosened.pop()
-        {
-            if !self.holds_anything(who) {
-                self.end_concentration(who);
-            }
-        }
-    }
-
-    fn holds_anything(&self, who: Id) -> bool {
-        let hangs =
-            |bearer: Id| self.combat[bearer].effects.iter().any(|one| one.hangs_on(who, bearer));
-        self.combat.ids().any(hangs)
-    }
-
-    /// Whether its spell is over, though that is not settled yet.
-    pub(super) fn has_let_go(&self, who: Id) -> bool {
-        self.loosened.contains(&who) && !self.holds_anything(who)
     }
 
     pub(super) fn tally(&mut self, who: Id, amount: i32) {

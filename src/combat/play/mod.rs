@@ -2,6 +2,7 @@
 
 mod attack;
 mod blow;
+mod concentration;
 mod cures;
 mod effects;
 mod healing;
@@ -139,7 +140,7 @@ impl<'p, H: Host> Play<'p, H> {
                 granting => self.effect = granting.map(|granting| (who, *granting)).or(self.effect),
             }
         }
-        if usable.kind == Kind::Spell {
+        if usable.is_casting() {
             self.begin_spell(act, &price);
         }
         if act.payment == Payment::Full
@@ -240,13 +241,13 @@ impl<'p, H: Host> Play<'p, H> {
             self.loosened.push(act.actor);
         }
         self.effect = None;
-        if usable.kind == Kind::Spell {
+        if usable.is_casting() {
             self.end_where(act.actor, |one| {
                 one.effect.endings.events.has(Ending::AfterSpell)
                     && one.locals.spell() != Some(usable.name)
             });
         }
-        if usable.kind == Kind::Spell
+        if usable.is_casting()
             && !self.combat.turn.is_cancelled
             && self.can_answer(act.actor, Moment::AfterCasting)
         {

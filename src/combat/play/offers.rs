@@ -26,7 +26,8 @@ impl<H: Host> Play<'_, H> {
             tested.locals.slot =
                 if seen.locals.is_spell() { seen.locals.slot } else { usable.locals.slot };
             let is_able = !combat.is_locked(who, usable.name)
-                && (usable.time == Time::Free || !combat[who].is_incapacitated());
+                && (usable.time == Time::Free || !combat[who].is_incapacitated())
+                && (usable.time != Time::Reaction || combat[who].bar_to(Time::Reaction).is_none());
             let is_spent =
                 activity.is_once_a_turn && combat.used_once.contains(&(who, usable.name));
             let has_weapon = !matches!(moment, Moment::Hit | Moment::Miss)

@@ -39,8 +39,13 @@ impl<H: Host> Play<'_, H> {
         for other in self.combat.ids().filter(|other| *other != who) {
             let is_waiting =
                 !resting.contains(&other) && self.combat.profile(other).nature == Nature::Monster;
+            // The dead take no rest, so what they have put on themselves goes by that of the first.
+            let is_lying =
+                is_waiting && self.combat.is_dead(other) && resting.first() == Some(&who);
             let own = self.combat[other].effects.iter_mut().filter(|one| {
-                one.source == Some(who) && (is_waiting || is_held_out && one.needs_concentration)
+                is_lying && one.source == Some(other)
+                    || one.source == Some(who)
+                        && (is_waiting || is_held_out && one.needs_concentration)
             });
             own.flat_map(|one| &mut one.timer)
                 .for_each(|timer| timer.left = rounds_after(timer.left, rest));

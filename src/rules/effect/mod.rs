@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use change::{Change, Defence, Protection};
 pub(crate) use clause::Clause;
 pub(crate) use ending::{Duration, Ending, Endings, rounds_after};
-pub(crate) use quality::{Quality, ShapeRule};
+pub(crate) use quality::{HoldRule, Quality, ShapeRule};
 pub(crate) use score::changed_score;
 pub(crate) use target::Target;
 
@@ -38,6 +38,7 @@ pub(crate) struct Effect {
     pub has_chosen_condition: bool,
     pub qualities: Set<Quality>,
     pub shape_rules: Set<ShapeRule>,
+    pub hold_rules: Set<HoldRule>,
     /// What it rules out only while a test of its bearer holds.
     pub provisos: Vec<(Quality, Requirement)>,
     /// The conditions that do nothing to its bearer meanwhile.

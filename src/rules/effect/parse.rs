@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Change, Clause, Defence, Duration, Effect, Ending, Quality, ShapeRule};
+use super::{Change, Clause, Defence, Duration, Effect, Ending, HoldRule, Quality, ShapeRule};
 use crate::rules::from_text::from_text;
 use crate::rules::input::lines;
 use crate::rules::reader::Reader;
@@ -254,6 +254,8 @@ impl Effect {
             self.qualities.insert(quality);
         } else if let Some(rule) = ShapeRule::lookup(&words.concat()) {
             self.shape_rules.insert(rule);
+        } else if let Some(rule) = HoldRule::lookup(&words.concat()) {
+            self.hold_rules.insert(rule);
         } else if let Some(time) = Time::lookup(&words.concat()) {
             self.time = Some(time);
         } else {

@@ -51,10 +51,6 @@ choices! {
         ReactionEachTurn = "reaction each turn",
         /// Its bearer can loose the chosen spell once, at the level of its `amount`.
         HoldsSpell = "holds spell",
-        /// The spell that it holds takes no concentration.
-        Unattended = "without concentration",
-        /// The spell that it holds can have no other target.
-        BearerOnly = "bearer only",
         /// Each of these wears plain gear down, until that is ruined.
         WearsWeapon = "wears weapon",
         WearsArmour = "wears armour" | "wears armor",
@@ -143,5 +139,16 @@ choices! {
         LendsNoFeatures = "without its class features",
         /// The shape has no more hit points than its bearer has left, in a shape or its own.
         KeepsWounds = "keeps its wounds",
+    }
+}
+
+choices! {
+    /// How the spell that an effect holds differs from one that is cast.
+    pub(crate) enum HoldRule as "part of a held spell" {
+        Unattended = "without concentration",
+        /// It can have no target but the effect's bearer.
+        BearerOnly = "bearer only",
+        /// It only takes effect, so nothing answers it as a casting, and its bearer need not be up.
+        AlreadyCast = "already cast",
     }
 }
