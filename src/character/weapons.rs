@@ -8,8 +8,8 @@ use crate::combat::{
 };
 use crate::engine::{Bonus, Fragment, Scope};
 use crate::rules::{
-    Entry, MagicItem, Name, PickKind, Quality, RoutinePart, Set, Switch, Tags, Trait, Weapon, key,
-    names_in,
+    Entry, Feature, MagicItem, Name, PickKind, Quality, RoutinePart, Set, Switch, Tags, Trait,
+    Weapon, key, names_in,
 };
 
 fn abilities_of(weapon: &Weapon) -> &'static [Ability] {
@@ -136,10 +136,11 @@ pub(super) fn add_weapons(sheet: &Character, profile: &mut Profile, scope: &dyn 
     }
 }
 
-/// The weapon that the effect of this name is for, if that is on.
-fn bound_by(sheet: &Character, effect: &str) -> Option<Name> {
-    let bond = sheet.state.effects.iter().find(|it| key(it.title()) == key(effect))?;
-    bond.cause.as_ref()?.locals.weapon
+/// Whether the feature counts for this weapon, as one that is bound to another does not.
+pub(super) fn serves(sheet: &Character, feature: &Feature, weapon: &str) -> bool {
+    let bond = |name| sheet.state.effects.iter().find(|it| key(it.title()) == key(name));
+    let bound = feature.bound_to.as_deref().and_then(|it| bond(it)?.cause.as_ref()?.locals.weapon);
+    bound.is_none_or(|bound| bound.is(weapon))
 }
 
 /// So many attacks, each with any weapon, though one that needs loading makes only the first.
@@ -156,9 +157,8 @@ fn add_attack_action(sheet: &Character, profile: &mut Profile, usables: &[Usable
     let grants = sheet.grants_and_powers();
     let makes = |weapon: &combat::Weapon, nth: i32| {
         let allows = |grant: &Grant| {
-            let bond = grant.feature.attacks_bound.as_ref().and_then(|name| bound_by(sheet, name));
             grant.feature.attacks_with.is_none_or(|kind| weapon.tags.has(kind))
-                && bond.is_none_or(|bound| bound == weapon.name)
+                && serves(sheet, grant.feature, weapon.name.text())
                 && sheet.amount(grant, &grant.feature.attacks) >= nth
         };
         nth == 1 || !weapon.tags.has(Trait::Loading) && grants.iter().any(allows)

@@ -76,9 +76,15 @@ impl Combat {
         bar
     }
 
-    /// The effect that keeps the act in `about` from its target, if there is one.
+    /// The effect that keeps the act in `about` from its target, `unless_by` has caused it.
     #[inline]
-    pub(super) fn seal_against(&self, target: Id, act: &Act, about: &Context) -> Option<Name> {
+    pub(super) fn seal_against(
+        &self,
+        target: Id,
+        act: &Act,
+        about: &Context,
+        unless_by: Option<Id>,
+    ) -> Option<Name> {
         let (actor, activity) = (about.actor, act.usable.activity);
         let seal = |inner: Id, outer: Id| {
             let qualities = self[inner].derived.qualities;
@@ -94,6 +100,7 @@ impl Combat {
                     || one.effect.is(Quality::Swallowed) && (one.source != Some(outer) || is_blow);
                 let locals = Locals { amount: one.locals.amount, ..about.locals };
                 is_sealed
+                    && (unless_by.is_none() || one.source != unless_by)
                     && !self[outer].effects.iter().any(|its| its.is(one))
                     && self.holds(&one.effect.scope, &Context { facts, locals, ..*about })
             };
@@ -102,6 +109,18 @@ impl Combat {
         seal(target, actor)
             .or_else(|| seal(actor, target))
             .filter(|_| !self.is_dummy(actor) && !self.is_dummy(target))
+    }
+
+    /// Whether the step is one of a spell that is too low to affect its target. That lets in the help
+    /// of a friend, and a weapon is a weapon, whatever spell lets it be swung.
+    #[inline]
+    pub(super) fn ignores(&self, step: &Step, about: &Context) -> bool {
+        about.target.is_some_and(|target| {
+            self[target].derived.ignored_spells.is_some_and(|most| about.locals.slot <= most)
+                && about.is_from_spell()
+                && !matches!(step, Step::Strike(_))
+                && (step.harms() || self[target].side != self[about.source].side)
+        })
     }
 
     /// What will be true of the roll to hit of an act, if it has one.

@@ -19,6 +19,8 @@ pub(crate) struct Derived {
     pub(super) kinds: Set<TargetKind>,
     pub(super) moments: Set<Moment>,
     pub(super) has_defences: bool,
+    /// The highest level of the spells that do not affect it.
+    pub(super) ignored_spells: Option<u8>,
     pub(super) ignores_anything: bool,
     pub(super) is_magic_suppressed: bool,
     pub(super) are_items_suppressed: bool,
@@ -78,7 +80,7 @@ impl Combat {
             .fold(conditions, |all, own| all | profile.book.rules_of(own).includes);
         (derived.qualities, derived.kinds, derived.has_defences, derived.ignores_anything) =
             Default::default();
-        derived.moments = profile.moments;
+        (derived.moments, derived.ignored_spells) = (profile.moments, None);
         self[who].derived = derived;
         self.each_effect(who, |bound| {
             derived.qualities |= bound.effect.qualities;
@@ -86,6 +88,7 @@ impl Combat {
                 let about = Context { target: Some(who), ..bound.context(&Context::of(who)) };
                 derived.qualities |= Set::from_iter(self.holds(test, &about).then_some(*bar));
             }
+            derived.ignored_spells = derived.ignored_spells.max(bound.effect.ignored_spells);
             derived.kinds |= bound.effect.kinds;
             derived.moments |= bound.effect.moments;
             for clause in &bound.effect.clauses {

@@ -67,6 +67,9 @@ impl Describer<'_> {
         let rules = effect.shape_rules.iter().map(shape_rule);
         let rules = rules.chain(effect.hold_rules.iter().map(hold_rule)).map(str::to_owned);
         let qualities = qualities.chain(rules).chain(provisos).chain(suppressed);
+        let ignored = effect
+            .ignored_spells
+            .map(|it| format!("no spell of up to level {it} has any effect but a friend's help"));
         // The save that ends it is told among its endings.
         let is_ending = |steps: &[Step]| {
             effect.endings.events.has(Ending::Save)
@@ -100,6 +103,7 @@ impl Describer<'_> {
                 .into_iter()
                 .chain(clauses)
                 .chain(qualities)
+                .chain(ignored)
                 .chain(kept)
                 .chain((effect.least_cure > 0).then(|| {
                     format!("cured only by a spell of level {} or more", effect.least_cure)

@@ -62,8 +62,8 @@ pub(crate) struct Feature {
     pub attacks: Amount,
     /// What must be true of a weapon for it to make those beyond the first.
     pub attacks_with: Option<Trait>,
-    /// The effect for one weapon that leaves those attacks to that weapon, while it is on.
-    pub attacks_bound: Option<String>,
+    /// The effect for one weapon that leaves those attacks and its training to that weapon, while it is on.
+    pub bound_to: Option<String>,
     /// How many more magic items can be attuned.
     pub attunements: Amount,
     pub scores: Scores,

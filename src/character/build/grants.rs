@@ -193,6 +193,7 @@ impl Character {
         let grants = self.grants_and_powers();
         let features = grants.iter().map(|grant| grant.feature).chain([&class.rules().first]);
         let wanted = [name, category].map(key);
+        let features = features.filter(|it| crate::character::weapons::serves(self, it, name));
         features.flat_map(|feature| &feature.training).any(|known| wanted.contains(&key(known)))
     }
 

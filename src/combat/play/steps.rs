@@ -2,11 +2,10 @@
 
 use super::Play;
 use super::blow::Blow;
-use super::targets::Barred;
 use crate::combat::term::sum;
 use crate::combat::{
     Act, ActiveEffect, Amount, Ask, Context, Event, Host, Id, Irregularity, Limited, Purpose,
-    Rider, SheetChange, Term,
+    Rider, SheetChange, Targets, Term,
 };
 use crate::rules::Subject;
 use crate::rules::{Consequence, Formula, Number, Quality, Reach, Step, Time, name};
@@ -41,6 +40,7 @@ impl<H: Host> Play<'_, H> {
     pub(super) fn steps(&mut self, steps: &'static [Step], context: &Context, blow: &mut Blow) {
         for step in steps {
             match step {
+                _ if self.combat.ignores(step, context) => {}
                 Step::Damage { formula, is_halved } => {
                     self.damage_step(Some(formula), *is_halved, context, blow)
                 }
@@ -126,19 +126,13 @@ impl<H: Host> Play<'_, H> {
     /// Spends a roll on the targets' hit points, the weakest first.
     pub(super) fn pool(
         &mut self,
-        act: &Act,
-        barred: &Barred,
+        mut targets: Targets,
         formula: &Formula,
         steps: &'static [Step],
         context: &Context,
     ) {
         let mut left = self.number(formula, context);
-        let mut targets = act.targets.clone();
-        targets.retain(|target| {
-            barred.iter().all(|(who, _)| who != target)
-                && self.combat[*target].is_up()
-                && !self.combat.is_dummy(*target)
-        });
+        targets.retain(|target| self.combat[*target].is_up() && !self.combat.is_dummy(*target));
         targets.sort_by_key(|target| self.combat.present_hp(*target));
         for target in targets {
             left -= self.combat.present_hp(target);

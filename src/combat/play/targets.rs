@@ -12,7 +12,16 @@ use crate::rules::{
 };
 
 /// The targets that an act does not get to, each with why.
-pub(super) type Barred = SmallVec<[(Id, Blocked); 2]>;
+type Barred = SmallVec<[(Id, Blocked); 2]>;
+
+/// How an act has come to one target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrival {
+    Stopped,
+    Landed,
+    /// Its dice let it go on to another.
+    LeapsOn,
+}
 
 impl<H: Host> Play<'_, H> {
     pub(super) fn reach_targets(&mut self, act: &Act, unfit: &[Id], context: Context) {
@@ -30,11 +39,6 @@ impl<H: Host> Play<'_, H> {
             }
         }
         let barred = &self.barred(act, unfit, &context);
-        if let Some(Step::Pool { formula, steps }) =
-            steps.iter().find(|step| matches!(step, Step::Pool { .. }))
-        {
-            self.pool(act, barred, formula, steps, &context);
-        }
         if let Reach::Leaps(_) = act.usable.activity.reach {
             return self.leap(act, barred, &context);
         }
@@ -42,10 +46,18 @@ impl<H: Host> Play<'_, H> {
         if self.shared.is_some() {
             self.roll_shared_damage(act, &context);
         }
+        let mut reached = Targets::new();
         for (place, &target) in act.targets.iter().enumerate() {
-            self.reach(act, barred, target, place == 0, &context);
+            if self.reach(act, barred, target, place == 0, &context) != Arrival::Stopped {
+                reached.push(target);
+            }
         }
         self.shared = None;
+        if let Some(Step::Pool { formula, steps }) =
+            steps.iter().find(|step| matches!(step, Step::Pool { .. }))
+        {
+            self.pool(reached, formula, steps, &context);
+        }
     }
 
     /// Settled before any step, so that a seal which the act puts on does not stop the act itself.
@@ -53,14 +65,20 @@ impl<H: Host> Play<'_, H> {
     fn barred(&self, act: &Act, unfit: &[Id], context: &Context) -> Barred {
         let bar = |target: Id| match unfit.contains(&target) {
             true => Some(Blocked::Unfit(act.usable.name)),
-            false => self.seal(act, target, context),
+            false => self.seal(act, target, context, None),
         };
         act.targets.iter().filter_map(|target| Some((*target, bar(*target)?))).collect()
     }
 
     #[inline]
-    fn seal(&self, act: &Act, target: Id, context: &Context) -> Option<Blocked> {
-        let seal = self.combat.seal_against(target, act, context);
+    fn seal(
+        &self,
+        act: &Act,
+        target: Id,
+        context: &Context,
+        unless_by: Option<Id>,
+    ) -> Option<Blocked> {
+        let seal = self.combat.seal_against(target, act, context, unless_by);
         seal.filter(|_| !act.usable.activity.passes_seals).map(Blocked::Cancelled)
     }
 
@@ -72,7 +90,6 @@ impl<H: Host> Play<'_, H> {
         }
     }
 
-    /// True if the act can leap on from there.
     #[inline]
     fn reach(
         &mut self,
@@ -81,7 +98,7 @@ impl<H: Host> Play<'_, H> {
         target: Id,
         is_first: bool,
         context: &Context,
-    ) -> bool {
+    ) -> Arrival {
         let mut context =
             Context { target: Some(target), other: act.answers.or(Some(target)), ..*context };
         if is_first && !act.lacks_first {
@@ -111,15 +128,15 @@ impl<H: Host> Play<'_, H> {
             self.tell(Event::Irregular { actor: act.actor, why });
         }
         context.locals.choice = act.choice_for(target).or(context.locals.choice);
-        let bar = match act.targets.contains(&target) {
-            true => barred.iter().find(|(who, _)| *who == target).map(|(_, why)| *why),
-            false => self.seal(act, target, &context),
-        };
+        // An answer may have put up a seal since, though the act's own does not stop it.
+        let own = Some(act.actor).filter(|_| act.targets.contains(&target));
+        let bar = barred.iter().find(|(who, _)| *who == target).map(|(_, why)| *why);
+        let bar = bar.or_else(|| self.seal(act, target, &context, own));
         let reached = bar.map_or_else(|| self.reached(act, target, &context), Err);
         match reached {
             Ok(other) => {
                 (context.target, context.other) = (Some(other), act.answers.or(Some(other)));
-                self.resolve_act(act, &context)
+                if self.resolve_act(act, &context) { Arrival::LeapsOn } else { Arrival::Landed }
             }
             Err(why) => {
                 self.tell(Event::Blocked { target, why });
@@ -131,7 +148,7 @@ impl<H: Host> Play<'_, H> {
                 if matches!(bar, Some(Blocked::Cancelled(_))) {
                     self.end_own_effect(act, &context);
                 }
-                false
+                Arrival::Stopped
             }
         }
     }
@@ -144,7 +161,8 @@ impl<H: Host> Play<'_, H> {
         let mut next = act.targets.first().copied();
         while let Some(target) = next {
             passed.push(target);
-            if !self.reach(act, barred, target, passed.len() == 1, context) || passed.len() >= most
+            if self.reach(act, barred, target, passed.len() == 1, context) != Arrival::LeapsOn
+                || passed.len() >= most
             {
                 return;
             }

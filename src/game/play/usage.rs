@@ -366,11 +366,16 @@ impl Stage<'_> {
         if usable.activity.steps.first().is_some_and(|step| matches!(step, Step::Answer(_))) {
             return Err(Refusal::NothingToAnswer(usable.name.to_string()).into());
         }
-        let is_known = combat.usables(act.actor).iter().any(|own| own.name == usable.name);
+        // What casts a spell of the player's choice casts two.
+        let chosen = act
+            .choice
+            .filter(|it| usable.activity.casts_choice && !usable.activity.choices.contains(it));
+        let (own, cast) = (combat.usables(act.actor), [usable.name].into_iter().chain(chosen));
+        let unknown = Vec::from_iter(cast.filter(|name| own.iter().all(|it| it.name != *name)));
         let is_unaimed =
             usable.activity.harms && act.targets.iter().all(|target| combat.is_dummy(*target));
         let joins_hit = usable.is_rider() && usable.activity.is_rider();
-        if joins_hit && is_unaimed && !is_known {
+        if joins_hit && is_unaimed && !unknown.is_empty() {
             return Err(Refusal::NotOnSheet(usable.name.to_string()).into());
         }
         let mut about = act.context();
@@ -389,10 +394,10 @@ impl Stage<'_> {
         if joins_hit {
             self.say("No hit came just before it.");
         }
-        if !is_known {
+        for spell in unknown {
             self.say(format!(
                 "{} is not among the sheet's spells.",
-                crate::text::english::capitalised(usable.name.text())
+                crate::text::english::capitalised(spell.text())
             ));
         }
         Ok(())

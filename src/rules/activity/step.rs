@@ -282,7 +282,7 @@ impl Step {
     }
 
     /// Whether it is something that no friend would be a target of.
-    pub(super) fn harms(&self) -> bool {
+    pub(crate) fn harms(&self) -> bool {
         use crate::rules::Condition::Invisible;
         match self {
             Self::Damage { .. }

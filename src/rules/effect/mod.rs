@@ -60,6 +60,8 @@ pub(crate) struct Effect {
     pub charges: Option<Formula>,
     /// The lowest slot whose spell can end it as one of its kind, such as diseases.
     pub least_cure: u8,
+    /// The highest level of the spells that do nothing to its bearer against its will.
+    pub ignored_spells: Option<u8>,
     /// What switching it on takes.
     pub time: Option<Time>,
     /// The kinds that its clauses apply to, so that most rolls can pass it by.

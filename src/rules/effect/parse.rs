@@ -91,6 +91,10 @@ impl Reader {
                     effect.suppresses.insert(word.parse()?);
                 }
             }
+            "ignores" if let Some(level) = text.strip_prefix("ignores spells up to ") => {
+                effect.ignored_spells =
+                    Some(crate::rules::input::number("a level", level, 0..=9)? as u8)
+            }
             "cured" if let Some(level) = text.strip_prefix("cured from level ") => {
                 effect.least_cure = crate::rules::input::number("a level", level, 1..=9)? as u8
             }
