@@ -60,6 +60,9 @@ impl Character {
                 .effects
                 .iter()
                 .filter(|effect| effect.on)
+                .filter(|effect| {
+                    effect.cause.as_ref().is_none_or(|it| !it.does.is(rules::Quality::Unlisted))
+                })
                 .map(|effect| effect.title().to_owned()),
         );
         on.dedup();

@@ -105,7 +105,8 @@ pub(super) fn feature_usable(sheet: &Character, grant: &Grant, grants: &[Grant])
     // What only the table can settle is used up all the same.
     static USED_UP: LazyLock<Activity> =
         LazyLock::new(|| Activity { is_personal: true, ..Activity::default() });
-    let is_only_used = feature.consumable && !feature.gives_spells() && feature.switch.is_none();
+    let does_more = feature.gives_spells() || feature.switch.is_some() || feature.effect.is_some();
+    let is_only_used = feature.consumable && !does_more;
     let activity = feature.activity().or(is_only_used.then(|| &*USED_UP))?;
     let usable = Usable::new(Name::lower(grant.name), Kind::Feature, activity, locals);
     Some(Usable { bare: feature.bare_roll(), ..usable })

@@ -84,11 +84,13 @@ impl Combat {
         self[who].derived = derived;
         self.each_effect(who, |bound| {
             derived.qualities |= bound.effect.qualities;
+            let about = || Context { target: Some(who), ..bound.context(&Context::of(who)) };
             for (bar, test) in &bound.effect.provisos {
-                let about = Context { target: Some(who), ..bound.context(&Context::of(who)) };
-                derived.qualities |= Set::from_iter(self.holds(test, &about).then_some(*bar));
+                derived.qualities |= Set::from_iter(self.holds(test, &about()).then_some(*bar));
             }
-            derived.ignored_spells = derived.ignored_spells.max(bound.effect.ignored_spells);
+            let ignored =
+                bound.effect.ignored_spells.filter(|_| self.holds(&bound.effect.scope, &about()));
+            derived.ignored_spells = derived.ignored_spells.max(ignored);
             derived.kinds |= bound.effect.kinds;
             derived.moments |= bound.effect.moments;
             for clause in &bound.effect.clauses {

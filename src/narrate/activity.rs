@@ -168,7 +168,7 @@ impl Describer<'_> {
         };
         let notes = [
             (activity.tags.has(Trait::Teleport), "by teleporting"),
-            (activity.includes_user, "and its user besides"),
+            (activity.includes_user && activity.told.is_empty(), "and its user besides"),
             (
                 activity.resists_dispelling
                     && self.context.spell.is_some_and(|it| it.rounds.is_some()),

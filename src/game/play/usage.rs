@@ -40,13 +40,12 @@ fn sources_of(combat: &Combat, who: Id, usable: &Usable) -> impl Iterator<Item =
 fn first_save(steps: &'static [Step], combat: &Combat, about: &Context) -> Option<&'static Save> {
     steps.iter().find_map(|step| match step {
         Step::Save(save) if matches!(save.checks.first(), Some(Check::Save(_))) => Some(&**save),
-        Step::If { test, otherwise, .. }
+        Step::If { test, then, otherwise }
             if test
                 .tests()
-                .all(|it| matches!(it, Test::Has(_) | Test::Named(_) | Test::Chosen(_)))
-                && !combat.holds(test, about) =>
+                .all(|it| matches!(it, Test::Has(_) | Test::Named(_) | Test::Chosen(_))) =>
         {
-            first_save(otherwise, combat, about)
+            first_save(if combat.holds(test, about) { then } else { otherwise }, combat, about)
         }
         step => step.branches().into_iter().find_map(|steps| first_save(steps, combat, about)),
     })

@@ -54,7 +54,7 @@ pub(crate) struct Effect {
     pub named: Option<Name>,
     /// What it does, in place of the words made from its parts.
     pub told: Option<Wording>,
-    /// The acts that its seal stops or that need no components, or the weapons that it can be for.
+    /// The test after `if` of a seal, of `no components`, of `one weapon` or of ignoring spells.
     pub scope: Requirement,
     /// The `amount` that it starts with, and ends without.
     pub charges: Option<Formula>,

@@ -92,6 +92,8 @@ impl Reader {
                 }
             }
             "ignores" if let Some(level) = text.strip_prefix("ignores spells up to ") => {
+                let (level, test) = level.split_once(" if ").unwrap_or((level, ""));
+                effect.scope = Requirement::read(test, false, self)?;
                 effect.ignored_spells =
                     Some(crate::rules::input::number("a level", level, 0..=9)? as u8)
             }
