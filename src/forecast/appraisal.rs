@@ -358,7 +358,11 @@ pub(super) fn ongoing_damage(combat: &Combat, bearer: Id, active: &ActiveEffect)
     let (mut context, mut damage) = (Context::of(bearer), 0.0);
     context.locals = active.locals;
     for trigger in &active.effect.triggers {
-        if trigger.moments.has(Moment::TurnStart) || trigger.moments.has(Moment::TurnEnd) {
+        let ends_with_turn = matches!(active.effect.endings.duration, Some(Duration::Turn { .. }));
+        if trigger.moments.has(Moment::TurnStart)
+            || trigger.moments.has(Moment::TurnEnd)
+            || ends_with_turn && trigger.moments.has(Moment::End)
+        {
             Step::each(&trigger.steps, &mut |step| {
                 if let Step::Damage { formula, .. } = step {
                     damage +=
