@@ -112,13 +112,13 @@ impl Combat {
     }
 
     /// Whether the step is one of a spell that is too low to affect its target. That lets in the help
-    /// of a friend, and a weapon is a weapon, whatever spell lets it be swung.
+    /// of a friend. A roll to hit is made, since a weapon is a weapon whatever spell lets it be swung.
     #[inline]
     pub(super) fn ignores(&self, step: &Step, about: &Context) -> bool {
         about.target.is_some_and(|target| {
             self[target].derived.ignored_spells.is_some_and(|most| about.locals.slot <= most)
                 && about.is_from_spell()
-                && !matches!(step, Step::Strike(_))
+                && !matches!(step, Step::Strike(_) | Step::Attack(_))
                 && (step.harms() || self[target].side != self[about.source].side)
         })
     }

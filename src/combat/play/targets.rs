@@ -67,7 +67,11 @@ impl<H: Host> Play<'_, H> {
             true => Some(Blocked::Unfit(act.usable.name)),
             false => self.seal(act, target, context, None),
         };
-        act.targets.iter().filter_map(|target| Some((*target, bar(*target)?))).collect()
+        // The seals of a single target are looked at when the act comes to it.
+        match act.targets.len() < 2 && unfit.is_empty() {
+            true => Barred::new(),
+            false => act.targets.iter().filter_map(|it| Some((*it, bar(*it)?))).collect(),
+        }
     }
 
     #[inline]
@@ -129,7 +133,8 @@ impl<H: Host> Play<'_, H> {
         }
         context.locals.choice = act.choice_for(target).or(context.locals.choice);
         // An answer may have put up a seal since, though the act's own does not stop it.
-        let own = Some(act.actor).filter(|_| act.targets.contains(&target));
+        let own =
+            Some(act.actor).filter(|_| act.targets.len() > 1 && act.targets.contains(&target));
         let bar = barred.iter().find(|(who, _)| *who == target).map(|(_, why)| *why);
         let bar = bar.or_else(|| self.seal(act, target, &context, own));
         let reached = bar.map_or_else(|| self.reached(act, target, &context), Err);

@@ -103,6 +103,7 @@ impl Combat {
             .or(self.is_locked(who, usable.name).then_some(Quality::NoFeatures))
     }
 
+    #[inline]
     fn irregularity(&self, who: Id, usable: &Usable) -> Option<Irregularity> {
         let (one, turn) = (&self[who], self.whose_turn());
         // What an effect grants may be all that it leaves its bearer, as an escape is.
@@ -178,8 +179,11 @@ impl<H: Host> Play<'_, H> {
             self.combat.note_done(who, *done);
         }
         let first_use = usable.first_use().filter(|_| !act.targets.is_empty());
-        let times = [usable.time].into_iter().chain(first_use);
-        self.combat[who].taken |= times.filter(|time| *time != Time::Free).collect();
+        for time in
+            [Some(usable.time), first_use].into_iter().flatten().filter(|it| *it != Time::Free)
+        {
+            self.combat[who].taken.insert(time);
+        }
         irregular.into_iter().for_each(|why| self.tell(Event::Irregular { actor: who, why }));
     }
 }
